@@ -1,0 +1,62 @@
+package dev.faultline.api;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Requests that are ordered as one. A protocol needs only its digest and size. */
+public final class Batch {
+    private static final int BUNDLE_HEADER_BYTES = 2 * Integer.BYTES + 2 * Long.BYTES;
+
+    public static final Batch EMPTY = new Batch(List.of());
+
+    private final List<Bundle> bundles;
+    private @Nullable Digest digest;
+
+    public Batch(List<Bundle> bundles) {
+        this.bundles = List.copyOf(bundles);
+    }
+
+    public List<Bundle> bundles() {
+        return bundles;
+    }
+
+    public boolean isEmpty() {
+        return bundles.isEmpty();
+    }
+
+    /** The SHA-256 of the content. It is computed once, here, and never taken from the sender. */
+    public Digest digest() {
+        if (digest == null) {
+            MessageDigest hash = Digest.newSha256();
+            var header = ByteBuffer.allocate(BUNDLE_HEADER_BYTES);
+            for (Bundle bundle : bundles) {
+                header.clear()
+                        .putInt(bundle.generator())
+                        .putInt(bundle.requests().length());
+                hash.update(header.putLong(bundle.sequence())
+                        .putLong(bundle.confirmedBelow())
+                        .array());
+                bundle.requests().feed(hash);
+            }
+            digest = Digest.of(hash.digest());
+        }
+        return digest;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Batch batch && digest().equals(batch.digest());
+    }
+
+    @Override
+    public int hashCode() {
+        return digest().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "batch " + digest();
+    }
+}

@@ -1,0 +1,14 @@
+package dev.faultline.api;
+
+/**
+ * The requests that one load generator had ready at one moment. They are sent, retried, deduplicated and answered
+ * together, so that only execution costs time per request.
+ *
+ * @param sequence counts the generator's bundles from zero
+ * @param confirmedBelow the generator has confirmed every bundle below this, so their replies may be forgotten
+ * @param requests each request as a four-byte length and its bytes
+ */
+public record Bundle(int generator, long sequence, long confirmedBelow, Bytes requests) {
+    /** A replica's answer to a bundle: one reply per request, in the same order and form. */
+    public record Reply(long sequence, Bytes replies) {}
+}

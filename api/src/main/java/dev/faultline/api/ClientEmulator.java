@@ -1,0 +1,12 @@
+package dev.faultline.api;
+
+import java.nio.ByteBuffer;
+
+/** One client of an application. It has at most one request outstanding, so the next may depend on the last reply. */
+public interface ClientEmulator {
+    /** Writes the next request from the buffer's position on. The buffer is lent for the call only. */
+    void nextRequest(ByteBuffer request);
+
+    /** Takes the confirmed reply, which lies between the buffer's position and its limit. */
+    default void onReply(ByteBuffer reply) {}
+}

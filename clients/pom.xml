@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.faultline</groupId>
+    <artifactId>faultline</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>faultline-clients</artifactId>
+  <description>Applications, their client emulators and the load generator</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.faultline</groupId>
+      <artifactId>faultline-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,18 @@
+package dev.faultline.core;
+
+import dev.faultline.model.plan.Effect;
+import dev.faultline.model.plan.Link;
+import java.util.List;
+
+/**
+ * All that faults and the network ask of one node at one time. It replaces the node's earlier conditions.
+ *
+ * @param version rises with each change in a run; the node confirms it with {@link Report.Applied}
+ * @param down the process must be dead; it starts again with the first conditions that are not down
+ * @param wipes how often the storage has been wiped by now; a replica whose storage knows of fewer wipes it as it starts
+ * @param links the node's outgoing links by destination: n+1 of them, the last to the load generator
+ */
+public record Conditions(long version, boolean down, int wipes, List<Effect.Omission> omissions, List<Outgoing> links) {
+    /** A link that is cut holds its messages until it heals. */
+    public record Outgoing(Link shape, boolean cut) {}
+}

@@ -1,0 +1,49 @@
+package dev.faultline.core;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a replica, or whatever supervises it, tells the run's driver. One replica's reports keep their order. */
+public sealed interface Report {
+    /** The conditions of this version are in force. */
+    record Applied(long version) implements Report {}
+
+    /** A process has read its storage and begins to work. {@code fresh} is true if the storage was empty. */
+    record Started(boolean fresh) implements Report {}
+
+    record InView(long view, int leader) implements Report {}
+
+    /** Evidence for the safety check: a batch, how many of its requests were new, and a hash of their replies. */
+    record Delivered(long position, int executed, long batchHash, long repliesHash) implements Report {}
+
+    /** Evidence for the safety check: a hash of the whole state. */
+    record StateHashed(long position, long stateHash) implements Report {}
+
+    /** Sent once a second. Counts run from the start of the process. */
+    record Sample(List<Traffic> traffic, Map<String, Long> metrics) implements Report {}
+
+    /** The messages of one type that left and that were handled, and those that omission faults dropped. */
+    record Traffic(String type, long sent, long received, long omitted) {}
+
+    /**
+     * Sent once a second by the backend. Counts run from the start of the process.
+     *
+     * @param memoryBytes resident memory; empty in simulation
+     * @param overflowed messages lost because a link's queue was full
+     */
+    record Usage(long cpuNanos, Optional<Long> memoryBytes, long sentBytes, long receivedBytes, long overflowed)
+            implements Report {}
+
+    /** A handler threw, which fails the run. */
+    record Failed(String event, String stackTrace) implements Report {}
+
+    /** The process is gone, and all that it reported has been passed on. A planned end is a crash fault's. */
+    record Exited(boolean planned, String detail) implements Report {}
+
+    /** The supervisor is out of reach, so reports may be lost. */
+    record Unreachable(String detail) implements Report {}
+
+    /** Answers the request to finish: all evidence has been sent. */
+    record Finished() implements Report {}
+}

@@ -1,0 +1,16 @@
+package dev.faultline.core.storage;
+
+import java.nio.ByteBuffer;
+import java.util.function.ObjIntConsumer;
+
+/** Append-only storage in numbered segments. An entry survives a kill of the process whole or not at all. */
+public interface Journal {
+    /** Passes each entry with its segment, oldest first. It is called once, before any other call. */
+    void replay(ObjIntConsumer<ByteBuffer> reader);
+
+    /** Stores the buffer's remaining bytes, and returns the segment that holds them. Segments never go down. */
+    int append(ByteBuffer entry);
+
+    /** Deletes the segments below this one, oldest first. */
+    void dropBelow(int segment);
+}

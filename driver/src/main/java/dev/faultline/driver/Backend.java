@@ -1,0 +1,19 @@
+package dev.faultline.driver;
+
+import dev.faultline.core.Conditions;
+import dev.faultline.core.Wire;
+
+/** What a run's driver needs of processes, pods or the simulator. Answers come later, through {@link Run#report}. */
+public interface Backend {
+    /** The load generator's links to the replicas. */
+    Wire wire();
+
+    /**
+     * Puts a node under new conditions. A replica answers {@link Report.Applied}. Node n is the load generator, whose
+     * links change at once and with no answer.
+     */
+    void apply(int node, Conditions conditions);
+
+    /** Asks a replica for its last evidence. It answers {@link Report.Finished}, also if it is down. */
+    void finish(int replica);
+}

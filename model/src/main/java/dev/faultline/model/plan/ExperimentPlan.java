@@ -1,0 +1,26 @@
+package dev.faultline.model.plan;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A checked Experiment. */
+public record ExperimentPlan(
+        String name,
+        Plugin algorithm,
+        int replicas,
+        int tolerate,
+        Plugin application,
+        Workload workload,
+        Network network,
+        Duration warmup,
+        Optional<Duration> duration,
+        Duration drain,
+        boolean stop,
+        long seed,
+        List<Objective> objectives) {
+
+    /** An algorithm or an application, with every parameter's value as a user would write it. */
+    public record Plugin(String name, Map<String, String> parameters) {}
+}

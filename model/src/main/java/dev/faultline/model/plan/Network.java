@@ -1,0 +1,10 @@
+package dev.faultline.model.plan;
+
+/** The links between replicas, and those between clients and replicas, while no fault changes them. */
+public record Network(Link replicas, Link clients, Engine engine) {
+    /** What the experiment asked to shape its links with. */
+    public enum Engine {
+        AUTO,
+        USERSPACE
+    }
+}

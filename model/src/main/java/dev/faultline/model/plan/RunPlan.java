@@ -1,0 +1,6 @@
+package dev.faultline.model.plan;
+
+import java.util.List;
+
+/** An experiment with the faults of its schedule. A live edit is a new plan. */
+public record RunPlan(ExperimentPlan experiment, List<Fault> faults) {}

@@ -1,0 +1,31 @@
+package dev.faultline.model.plan;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The load.
+ *
+ * @param clients the most client identities, each with one request outstanding; empty for as many as it takes
+ */
+public record Workload(Pacing pacing, int payloadBytes, Optional<Integer> clients) {
+    /** What decides when a request is due. */
+    public sealed interface Pacing {}
+
+    /** {@code rate} requests a second until the first stage; stages are sorted by time. */
+    public record OpenLoop(double rate, Arrivals arrivals, List<Stage> stages) implements Pacing {}
+
+    public record ClosedLoop(int concurrency) implements Pacing {}
+
+    /** The rate from this time on, which may be zero. */
+    public record Stage(Duration at, double rate) {}
+
+    /** The distribution of the gaps between requests. */
+    public enum Arrivals {
+        CONSTANT,
+        UNIFORM,
+        NORMAL,
+        POISSON
+    }
+}

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.faultline</groupId>
+    <artifactId>faultline</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>faultline-orchestrator</artifactId>
+  <description>Drives one run on real processes or pods</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.faultline</groupId>
+      <artifactId>faultline-driver</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.faultline</groupId>
+      <artifactId>faultline-replica-image</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

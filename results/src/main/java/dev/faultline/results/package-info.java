@@ -1,0 +1,5 @@
+/** A run's spool, database, safety check and summary. */
+@NullMarked
+package dev.faultline.results;
+
+import org.jspecify.annotations.NullMarked;
