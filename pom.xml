@@ -21,6 +21,8 @@
     <module>replica-image</module>
     <module>orchestrator</module>
     <module>cli</module>
+    <module>crds</module>
+    <module>operator</module>
   </modules>
 
   <properties>

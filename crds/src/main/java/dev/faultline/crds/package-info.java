@@ -1,0 +1,5 @@
+/** The custom resources of the API group faultline.dev. */
+@NullMarked
+package dev.faultline.crds;
+
+import org.jspecify.annotations.NullMarked;
