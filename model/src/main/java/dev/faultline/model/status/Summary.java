@@ -1,0 +1,150 @@
+package dev.faultline.model.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's {@code summary.json}. Times count from time zero. A null is a figure that the run did not yield, never a zero.
+ *
+ * @param endingDetail why the run ended as it did; may be empty
+ * @param partial the run did not complete, so its figures cover only a part of it and it has not passed
+ * @param durationMs how long the load really ran after the warm-up
+ * @param safetyDetail the violation or the reason for {@code unknown}, as a sentence; null if safety held
+ * @param throughput null if the run ended in the warm-up, as is {@code leaderChanges}
+ * @param longestStallMs null if no request waited after time zero
+ * @param faults one for each activation
+ */
+@JsonInclude(JsonInclude.Include.ALWAYS)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Summary(
+        int formatVersion,
+        String experiment,
+        String backend,
+        String algorithm,
+        String application,
+        int replicas,
+        int tolerate,
+        long seed,
+        String networkEngine,
+        String startedAt,
+        Ending ending,
+        String endingDetail,
+        boolean partial,
+        double durationMs,
+        boolean passed,
+        Safety safety,
+        @Nullable String safetyDetail,
+        @Nullable Violation violation,
+        boolean assumptionsExceeded,
+        List<ObjectiveResult> objectives,
+        RequestCounts requests,
+        @Nullable Double throughput,
+        Latency latencyMs,
+        @Nullable Double longestStallMs,
+        @Nullable Integer leaderChanges,
+        List<FaultResult> faults,
+        List<Second> timeline,
+        List<String> warnings,
+        Map<String, String> environment) {
+
+    public static final int FORMAT_VERSION = 1;
+
+    /** 0 passed; 1 safety violated, or an objective missed by a complete run; 3 no verdict. */
+    public int exitStatus() {
+        if (safety == Safety.VIOLATED) {
+            return 1;
+        }
+        if (partial || safety == Safety.UNKNOWN) {
+            return 3;
+        }
+        return passed ? 0 : 1;
+    }
+
+    /** How a run ended. */
+    public enum Ending {
+        COMPLETED,
+        INTERRUPTED,
+        FAILED,
+        /** Its recording breaks off: the recording process was killed, or could not write. */
+        ABANDONED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The verdict of the safety check. */
+    public enum Safety {
+        HELD,
+        VIOLATED,
+        UNKNOWN;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** What replicas can disagree on at a position, causes before their effects. */
+    public enum Difference {
+        ORDER,
+        REPLIES,
+        STATE;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The lowest position that differs, and the replicas that were compared there. */
+    public record Violation(long position, Difference differs, List<Integer> replicas) {}
+
+    /** The limit and the value are spelled as in an Experiment. */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public record ObjectiveResult(String name, String limit, @Nullable String value, boolean met) {}
+
+    public record RequestCounts(long offered, long confirmed, long unconfirmed) {}
+
+    /** Over all offered requests; null where the figure depends on an unconfirmed one. */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public record Latency(
+            @Nullable Double mean, @Nullable Double p50, @Nullable Double p99, @Nullable Double p999, @Nullable Double max) {}
+
+    /**
+     * One activation of a fault.
+     *
+     * @param stallMs the longest stall while it was on; null if no request waited then
+     * @param recoveryMs null if there is no such stall, or it never ended
+     */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public record FaultResult(
+            String name,
+            String kind,
+            List<Integer> replicas,
+            double plannedAtMs,
+            @Nullable Double appliedAtMs,
+            @Nullable Double liftedAtMs,
+            @Nullable Double stallMs,
+            @Nullable Double recoveryMs) {}
+
+    /**
+     * One second of the run.
+     *
+     * @param offered the requests intended in it, which the latencies cover
+     * @param confirmed the confirmations in it
+     * @param leader at its end; null if no majority agreed on one
+     */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public record Second(
+            int second, long offered, long confirmed, @Nullable Double p50Ms, @Nullable Double p99Ms, @Nullable Integer leader) {}
+}

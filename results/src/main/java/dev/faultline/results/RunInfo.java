@@ -1,0 +1,15 @@
+package dev.faultline.results;
+
+import dev.faultline.model.plan.RunPlan;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * What is known of a run as it starts.
+ *
+ * @param backend {@code local}, {@code sim} or {@code kubernetes}
+ * @param environment versions and hardware, by name; a simulation gives its {@link #COST_MODEL}
+ */
+public record RunInfo(RunPlan plan, String backend, String networkEngine, Instant startedAt, Map<String, String> environment) {
+    public static final String COST_MODEL = "costModel";
+}

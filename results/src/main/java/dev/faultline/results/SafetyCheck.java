@@ -1,0 +1,137 @@
+package dev.faultline.results;
+
+import dev.faultline.model.status.Summary.Difference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Compares what the replicas delivered, replied and held at equal positions. One thread owns it. */
+public final class SafetyCheck implements Recorder {
+    /** What the evidence so far shows. */
+    public sealed interface Verdict {}
+
+    public record Held() implements Verdict {}
+
+    /**
+     * The lowest position that differs.
+     *
+     * @param sides the replicas behind each version; one that contradicts itself is on several sides
+     */
+    public record Violated(long position, Difference differs, List<List<Integer>> sides) implements Verdict {
+        public List<Integer> replicas() {
+            return sides.stream().flatMap(List::stream).distinct().sorted().toList();
+        }
+
+        public String message() {
+            String what = switch (differs) {
+                case ORDER -> "delivered different requests";
+                case REPLIES -> "gave different replies";
+                case STATE -> "held different states";
+            };
+            return "At position " + position + ", replicas " + what + ": "
+                    + sides.stream().map(List::toString).collect(Collectors.joining(" against ")) + ".";
+        }
+    }
+
+    public record Unknown(String reason) implements Verdict {}
+
+    /** One version of a position, and the replicas that reported it. */
+    private record Claim(Difference aspect, long hash, int executed, BitSet replicas) {}
+
+    private final Map<Long, List<Claim>> claims = new HashMap<>();
+    private final BitSet distrusted = new BitSet();
+    private @Nullable Violated lowest;
+    private RunEvent.@Nullable EvidenceLost lost;
+    private boolean anyConfirmed;
+    private boolean anyEvidence;
+    private boolean ended;
+
+    @Override
+    public void record(RunEvent event) {
+        switch (event) {
+            case RunEvent.Delivered delivered when trusts(delivered.replica()) -> compare(delivered);
+            case RunEvent.StateHashed state when trusts(state.replica()) -> compare(state);
+            case RunEvent.Distrusted liar -> distrusted.set(liar.replica());
+            case RunEvent.EvidenceLost loss when lost == null && trusts(loss.replica()) -> lost = loss;
+            case RunEvent.Confirmed _ -> anyConfirmed = true;
+            case RunEvent.Ended _ -> ended = true;
+            default -> {}
+        }
+    }
+
+    public Verdict verdict() {
+        if (lowest != null) {
+            return lowest;
+        }
+        if (!ended) {
+            return new Unknown("The recording breaks off before the replicas' last evidence.");
+        }
+        if (lost != null) {
+            return new Unknown("Evidence of replica " + lost.replica() + " may be missing: " + lost.reason());
+        }
+        if (anyConfirmed && !anyEvidence) {
+            return new Unknown("Requests were confirmed, but no trusted replica gave evidence.");
+        }
+        return new Held();
+    }
+
+    boolean trusts(int replica) {
+        return !distrusted.get(replica);
+    }
+
+    /** Takes evidence that was trusted when it arrived. */
+    void compare(RunEvent.Delivered delivered) {
+        claim(delivered.position(), delivered.replica(), Difference.ORDER, delivered.batchHash(), 0);
+        claim(delivered.position(), delivered.replica(), Difference.REPLIES, delivered.repliesHash(), delivered.executed());
+    }
+
+    void compare(RunEvent.StateHashed state) {
+        claim(state.position(), state.replica(), Difference.STATE, state.stateHash(), 0);
+    }
+
+    /** Frees the positions seen so far. The caller has no more evidence of any of them. */
+    void forgetPositions() {
+        claims.clear();
+    }
+
+    private void claim(long position, int replica, Difference aspect, long hash, int executed) {
+        anyEvidence = true;
+        List<Claim> known = claims.computeIfAbsent(position, _ -> new ArrayList<>(3));
+        Claim same = null;
+        boolean contradicted = false;
+        for (Claim claim : known) {
+            if (claim.aspect() == aspect && claim.hash() == hash && claim.executed() == executed) {
+                same = claim;
+            } else if (claim.aspect() == aspect) {
+                contradicted = true;
+            }
+        }
+        if (same == null) {
+            same = new Claim(aspect, hash, executed, new BitSet());
+            known.add(same);
+        }
+        same.replicas().set(replica);
+        if (contradicted && !followsLowest(position, aspect)) {
+            lowest = new Violated(position, aspect, sides(known, aspect));
+        }
+    }
+
+    private boolean followsLowest(long position, Difference aspect) {
+        return lowest != null
+                && (position == lowest.position() ? aspect.compareTo(lowest.differs()) > 0 : position > lowest.position());
+    }
+
+    private static List<List<Integer>> sides(List<Claim> known, Difference aspect) {
+        return known.stream()
+                .filter(claim -> claim.aspect() == aspect)
+                .map(claim -> claim.replicas().stream().toArray())
+                .sorted(Arrays::compare)
+                .map(replicas -> Arrays.stream(replicas).boxed().toList())
+                .toList();
+    }
+}
