@@ -54,6 +54,20 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <!-- Written last: ./faultline learns from it which jars make up the build, and when it was made. -->
+            <id>stamp</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <prefix>.</prefix>
+              <regenerateFile>true</regenerateFile>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
