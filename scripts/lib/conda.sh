@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034  # the variables are for the scripts that source this
 # Programs from conda-forge, installed without root into the user's cache folder.
 
 HELM_PACKAGE=kubernetes-helm=4.2.0
