@@ -168,6 +168,8 @@
       <!-- Apart from the plain build, so that a user's first run does not wait for them. -->
       <id>checks</id>
       <build>
+        <!-- Else classes that a plain build has compiled would count as up to date, and go unchecked. -->
+        <directory>${project.basedir}/target/checks</directory>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
