@@ -6,5 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code spec} of a FaultSchedule. */
 public record FaultScheduleSpec(
-@JsonPropertyDescription("The faults. Editing them changes every running experiment that names this schedule.")
-@Nullable List<FaultSpec> faults) {}
+        @JsonPropertyDescription("The faults. Editing them changes every running experiment that names this schedule.")
+        @Nullable
+        List<FaultSpec> faults) {}

@@ -5,40 +5,58 @@ import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code spec.faults}. It has exactly one of the kinds. */
 public record FaultSpec(
-@JsonPropertyDescription("Identifies the fault across edits. Required.")
-@Nullable String name,
-@JsonPropertyDescription("When it starts, from time zero, such as 10s; start means before the warm-up. Absent or " + "past: at once.")
-@Nullable String at,
-@JsonPropertyDescription("How long it lasts from each activation. Default: until it is removed.")
-@Nullable String duration,
-@JsonPropertyDescription("Repeat with this period, which must be longer than duration.")
-@Nullable String every,
-@JsonPropertyDescription("Repeat up to this time.")
-@Nullable String until,
-@JsonPropertyDescription("The replicas that it acts on, resolved at each activation. Default: all.")
-@Nullable TargetSpec target,
-@JsonPropertyDescription("Drops the target's messages for good.")
-@Nullable OmissionSpec omission,
-@JsonPropertyDescription("Overrides these fields on the target's links.")
-@Nullable ShapingSpec network,
-@JsonPropertyDescription("Cuts links between replicas. It takes no target.")
-@Nullable PartitionSpec partition,
-@JsonPropertyDescription("Kills the process, which restarts from its storage when the fault ends.")
-@Nullable Crash crash,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable Object pause,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable Object slow,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable Object disk,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable Object clock,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable Object byzantine,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable Object memory) {
-/** The {@code crash} kind. */
-public record Crash(
-@JsonPropertyDescription("Also erase the storage, but not the trusted counter. Default: false.")
-@Nullable Boolean wipe) {}
+        @JsonPropertyDescription("Identifies the fault across edits. Required.") @Nullable
+        String name,
+
+        @JsonPropertyDescription(
+                "When it starts, from time zero, such as 10s; start means before the warm-up. Absent or "
+                        + "past: at once.")
+        @Nullable
+        String at,
+
+        @JsonPropertyDescription("How long it lasts from each activation. Default: until it is removed.") @Nullable
+        String duration,
+
+        @JsonPropertyDescription("Repeat with this period, which must be longer than duration.") @Nullable
+        String every,
+
+        @JsonPropertyDescription("Repeat up to this time.") @Nullable
+        String until,
+
+        @JsonPropertyDescription("The replicas that it acts on, resolved at each activation. Default: all.") @Nullable
+        TargetSpec target,
+
+        @JsonPropertyDescription("Drops the target's messages for good.") @Nullable
+        OmissionSpec omission,
+
+        @JsonPropertyDescription("Overrides these fields on the target's links.") @Nullable
+        ShapingSpec network,
+
+        @JsonPropertyDescription("Cuts links between replicas. It takes no target.") @Nullable
+        PartitionSpec partition,
+
+        @JsonPropertyDescription("Kills the process, which restarts from its storage when the fault ends.") @Nullable
+        Crash crash,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        Object pause,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        Object slow,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        Object disk,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        Object clock,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        Object byzantine,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        Object memory) {
+    /** The {@code crash} kind. */
+    public record Crash(
+            @JsonPropertyDescription("Also erase the storage, but not the trusted counter. Default: false.") @Nullable
+            Boolean wipe) {}
 }

@@ -5,27 +5,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields that describe a link, wherever they appear. Records inherit the descriptions. */
 public interface LinkFields {
-@JsonPropertyDescription("One-way delay, such as 2ms.")
-@Nullable String latency();
+    @JsonPropertyDescription("One-way delay, such as 2ms.")
+    @Nullable
+    String latency();
 
-@JsonPropertyDescription("The standard deviation of the delay, such as 500us.")
-@Nullable String jitter();
+    @JsonPropertyDescription("The standard deviation of the delay, such as 500us.")
+    @Nullable
+    String jitter();
 
-@JsonPropertyDescription("The shape of the jitter: normal, uniform or pareto.")
-@Nullable String distribution();
+    @JsonPropertyDescription("The shape of the jitter: normal, uniform or pareto.")
+    @Nullable
+    String distribution();
 
-@JsonPropertyDescription("The share of packets lost and sent again, such as 0.1%.")
-@Nullable String loss();
+    @JsonPropertyDescription("The share of packets lost and sent again, such as 0.1%.")
+    @Nullable
+    String loss();
 
-@JsonPropertyDescription("The capacity of each directed link, such as 100mbit.")
-@Nullable String bandwidth();
+    @JsonPropertyDescription("The capacity of each directed link, such as 100mbit.")
+    @Nullable
+    String bandwidth();
 
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable String duplicate();
+    @JsonPropertyDescription("Not supported in this version.")
+    @Nullable
+    String duplicate();
 
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable String corrupt();
+    @JsonPropertyDescription("Not supported in this version.")
+    @Nullable
+    String corrupt();
 
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable String reorder();
+    @JsonPropertyDescription("Not supported in this version.")
+    @Nullable
+    String reorder();
 }

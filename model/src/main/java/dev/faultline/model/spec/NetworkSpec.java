@@ -5,28 +5,35 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code spec.network}. */
 public record NetworkSpec(
-@Nullable String latency,
-@Nullable String jitter,
-@Nullable String distribution,
-@Nullable String loss,
-@Nullable String bandwidth,
-@Nullable String duplicate,
-@Nullable String corrupt,
-@Nullable String reorder,
-@JsonPropertyDescription("The links between clients and replicas. Default: unshaped.")
-@Nullable ClientLinks clients,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable Object regions,
-@JsonPropertyDescription("What shapes the links: auto or userspace; netem is not supported in this version. " + "Default: auto.")
-@Nullable String engine) implements LinkFields {
-/** {@code spec.network.clients}. */
-public record ClientLinks(
-@Nullable String latency,
-@Nullable String jitter,
-@Nullable String distribution,
-@Nullable String loss,
-@Nullable String bandwidth,
-@Nullable String duplicate,
-@Nullable String corrupt,
-@Nullable String reorder) implements LinkFields {}
+        @Nullable String latency,
+        @Nullable String jitter,
+        @Nullable String distribution,
+        @Nullable String loss,
+        @Nullable String bandwidth,
+        @Nullable String duplicate,
+        @Nullable String corrupt,
+        @Nullable String reorder,
+
+        @JsonPropertyDescription("The links between clients and replicas. Default: unshaped.") @Nullable
+        ClientLinks clients,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        Object regions,
+
+        @JsonPropertyDescription(
+                "What shapes the links: auto or userspace; netem is not supported in this version. " + "Default: auto.")
+        @Nullable
+        String engine)
+        implements LinkFields {
+    /** {@code spec.network.clients}. */
+    public record ClientLinks(
+            @Nullable String latency,
+            @Nullable String jitter,
+            @Nullable String distribution,
+            @Nullable String loss,
+            @Nullable String bandwidth,
+            @Nullable String duplicate,
+            @Nullable String corrupt,
+            @Nullable String reorder)
+            implements LinkFields {}
 }

@@ -6,11 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A fault's {@code target}. */
 public record TargetSpec(
-@JsonPropertyDescription("These ids, which count from 0. Instead of role and count.")
-@Nullable List<Long> replicas,
-@JsonPropertyDescription("leader, or follower: one drawn at random, unless count asks for more.")
-@Nullable String role,
-@JsonPropertyDescription("So many, drawn at random: a number, or f.")
-@Nullable Object count,
-@JsonPropertyDescription("Not supported in this version.")
-@Nullable String region) {}
+        @JsonPropertyDescription("These ids, which count from 0. Instead of role and count.") @Nullable
+        List<Long> replicas,
+
+        @JsonPropertyDescription("leader, or follower: one drawn at random, unless count asks for more.") @Nullable
+        String role,
+
+        @JsonPropertyDescription("So many, drawn at random: a number, or f.") @Nullable
+        Object count,
+
+        @JsonPropertyDescription("Not supported in this version.") @Nullable
+        String region) {}
