@@ -1,0 +1,19 @@
+package dev.faultline.model.planning;
+
+import java.time.Duration;
+
+/** The largest and smallest values that a resource may hold. {@code docs/resources.md} lists them. */
+public final class Limits {
+    public static final int REPLICAS = 128;
+    public static final int FAULTS = 10_000;
+    public static final int STAGES = 10_000;
+    public static final int FAULT_NAME_LENGTH = 253;
+    public static final int CLIENTS = 1_000_000;
+    public static final int PAYLOAD_BYTES = 1 << 20;
+    public static final double LOWEST_RATE = 0.001;
+    public static final double HIGHEST_RATE = 10_000_000;
+    public static final double BURST = 1_000_000;
+    public static final Duration SHORTEST_PERIOD = Duration.ofMillis(10);
+
+    private Limits() {}
+}

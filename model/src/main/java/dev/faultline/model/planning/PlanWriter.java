@@ -1,0 +1,125 @@
+package dev.faultline.model.planning;
+
+import dev.faultline.model.Quantities;
+import dev.faultline.model.plan.ExperimentPlan;
+import dev.faultline.model.plan.Fault;
+import dev.faultline.model.plan.Link;
+import dev.faultline.model.plan.Network;
+import dev.faultline.model.plan.Objective;
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.plan.Workload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+
+/** Writes a plan as resources with every default spelled out. Planning them gives the same plan. */
+public final class PlanWriter {
+    public static final String API_VERSION = "faultline.dev/v1alpha1";
+
+    private PlanWriter() {}
+
+    /** The Experiment and, if it has faults, a FaultSchedule of the same name. */
+    public static String yaml(RunPlan plan) {
+        String name = plan.experiment().name();
+        Map<String, Object> spec = spec(plan.experiment());
+        var resources = new ArrayList<>(List.of(resource("Experiment", name, spec)));
+        if (!plan.faults().isEmpty()) {
+            spec.put("faultSchedule", name);
+            resources.add(resource("FaultSchedule", name, spec(plan.faults())));
+        }
+        var options = new DumperOptions();
+        options.setSplitLines(false);
+        options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+        options.setDereferenceAliases(true);
+        return new Yaml(options).dumpAll(resources.iterator());
+    }
+
+    public static Map<String, Object> resource(String kind, String name, Map<String, Object> spec) {
+        return new Entries()
+                .put("apiVersion", API_VERSION)
+                .put("kind", kind)
+                .put("metadata", Map.of("name", name))
+                .put("spec", spec)
+                .map();
+    }
+
+    /** An Experiment's {@code spec} without {@code faultSchedule}, in a new map. */
+    public static Map<String, Object> spec(ExperimentPlan plan) {
+        Network network = plan.network();
+        return new Entries()
+                .put("algorithm", plugin(plan.algorithm()))
+                .put("replicas", plan.replicas())
+                .put("tolerate", plan.tolerate())
+                .put("application", plugin(plan.application()))
+                .put("workload", workload(plan.workload()))
+                .put("network", link(network.replicas()).put("clients", link(network.clients())).put("engine", network.engine()))
+                .put("warmup", plan.warmup())
+                .put("duration", plan.duration())
+                .put("drain", plan.drain())
+                .put("stop", plan.stop())
+                .put("seed", plan.seed())
+                .put("objectives", objectives(plan.objectives()))
+                .map();
+    }
+
+    /** A FaultSchedule's {@code spec}. */
+    public static Map<String, Object> spec(List<Fault> faults) {
+        return Map.of("faults", faults.stream().map(FaultWriter::fault).toList());
+    }
+
+    /** A parameter's value as users write it: numbers and booleans without quotes. */
+    public static Object unquoted(String value) {
+        if (value.matches("0|-?[1-9]\\d{0,17}")) {
+            return Long.valueOf(value);
+        }
+        return value.matches("true|false") ? Boolean.valueOf(value) : value;
+    }
+
+    private static Entries plugin(ExperimentPlan.Plugin plugin) {
+        var parameters = new Entries();
+        plugin.parameters().forEach((name, value) -> parameters.put(name, unquoted(value)));
+        return new Entries().put("name", plugin.name()).put("parameters", parameters);
+    }
+
+    private static Entries workload(Workload workload) {
+        Entries pacing = switch (workload.pacing()) {
+            case Workload.ClosedLoop closed -> new Entries().put("concurrency", closed.concurrency());
+            case Workload.OpenLoop open -> new Entries()
+                    .put("rate", open.rate())
+                    .put("arrivals", open.arrivals())
+                    .put("stages", open.stages().stream().map(PlanWriter::stage).toList());
+        };
+        return pacing.put("payloadBytes", workload.payloadBytes()).put("clients", workload.clients());
+    }
+
+    private static Map<String, Object> stage(Workload.Stage stage) {
+        return new Entries().put("at", stage.at()).put("rate", stage.rate()).map();
+    }
+
+    private static Entries link(Link link) {
+        return new Entries()
+                .put("latency", link.latency())
+                .put("jitter", link.jitter())
+                .put("distribution", link.distribution())
+                .put("loss", Quantities.formatShare(link.loss()))
+                .put("bandwidth", link.bitsPerSecond().map(Quantities::formatBandwidth));
+    }
+
+    private static Entries objectives(List<Objective> objectives) {
+        var entries = new Entries();
+        for (Objective objective : objectives) {
+            switch (objective) {
+                case Objective.P50(Duration limit) -> entries.put("p50", limit);
+                case Objective.P99(Duration limit) -> entries.put("p99", limit);
+                case Objective.LongestStall(Duration limit) -> entries.put("longestStall", limit);
+                case Objective.Recovery(Duration limit) -> entries.put("recovery", limit);
+                case Objective.LeaderChanges(int limit) -> entries.put("leaderChanges", limit);
+                case Objective.Throughput(double floor) -> entries.put("throughput", floor);
+            }
+        }
+        return entries;
+    }
+}

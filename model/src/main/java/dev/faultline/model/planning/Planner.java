@@ -1,0 +1,154 @@
+package dev.faultline.model.planning;
+
+import dev.faultline.model.BadInput;
+import dev.faultline.model.Names;
+import dev.faultline.model.plan.ExperimentPlan;
+import dev.faultline.model.plan.ExperimentPlan.Plugin;
+import dev.faultline.model.plan.Fault;
+import dev.faultline.model.plan.Objective;
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.spec.ExperimentSpec;
+import dev.faultline.model.spec.FaultScheduleSpec;
+import dev.faultline.model.spec.ObjectivesSpec;
+import dev.faultline.model.spec.PluginSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks an Experiment with its FaultSchedule, and fills in the defaults. It throws {@link BadInput} at the first
+ * mistake; fields under {@code spec.faults} are the schedule's, and all others the experiment's.
+ */
+public final class Planner {
+    private static final Duration WARMUP = Duration.ofSeconds(5);
+    private static final Duration DRAIN = Duration.ofSeconds(10);
+
+    private final PluginRules plugins;
+    private final LongSupplier seeds;
+
+    /** Draws seeds that are short enough to type again. */
+    public Planner(PluginRules plugins) {
+        this(plugins, () -> new SplittableRandom().nextInt(Integer.MAX_VALUE));
+    }
+
+    /** Takes the seed of an experiment that gives none from {@code seeds}. */
+    public Planner(PluginRules plugins, LongSupplier seeds) {
+        this.plugins = plugins;
+        this.seeds = seeds;
+    }
+
+    /** Plans a run. {@code schedule} is the one that the experiment names, or null if there is no such schedule. */
+    public RunPlan plan(String name, ExperimentSpec experiment, @Nullable FaultScheduleSpec schedule) {
+        return withFaults(experiment(name, experiment, seeds), experiment, schedule);
+    }
+
+    /** Plans what a running experiment becomes. It keeps its seed, and refuses a change that it cannot follow. */
+    public RunPlan edit(RunPlan running, ExperimentSpec experiment, @Nullable FaultScheduleSpec schedule) {
+        ExperimentPlan before = running.experiment();
+        ExperimentPlan after = experiment(before.name(), experiment, before::seed);
+        LiveChanges.check(before, after);
+        return withFaults(after, experiment, schedule);
+    }
+
+    /** Checks a schedule that no experiment names, as far as that is possible. */
+    public List<Fault> faults(FaultScheduleSpec schedule) {
+        return new FaultPlanner(Cluster.ANY, Optional::empty).plan(schedule);
+    }
+
+    private RunPlan withFaults(ExperimentPlan plan, ExperimentSpec spec, @Nullable FaultScheduleSpec schedule) {
+        if (spec.faultSchedule() == null) {
+            return new RunPlan(plan, List.of());
+        }
+        if (schedule == null) {
+            throw Field.SPEC
+                    .in("faultSchedule")
+                    .refuse(
+                            "there is no FaultSchedule " + Names.quote(spec.faultSchedule()),
+                            "add it, or name the file that holds it as well");
+        }
+        Plugin algorithm = plan.algorithm();
+        boolean hasLeader = plugins.algorithm(algorithm.name(), Map.of()).hasLeader();
+        var cluster = new Cluster(plan.replicas(), plan.tolerate(), hasLeader);
+        var faults = new FaultPlanner(cluster, () -> Optional.of(plugins.messageTypes(algorithm.name())));
+        return new RunPlan(plan, faults.plan(schedule));
+    }
+
+    private ExperimentPlan experiment(String name, ExperimentSpec spec, LongSupplier defaultSeed) {
+        Field field = Field.SPEC;
+        refuseUnsupported(spec);
+        PluginSpec algorithmSpec = field.in("algorithm").required(spec.algorithm(), "add algorithm: {name: minbft}");
+        String algorithmName =
+                field.in("algorithm.name").required(algorithmSpec.name(), "name one that faultline list shows");
+        PluginRules.Algorithm algorithm =
+                plugin(field.in("algorithm"), algorithmName, algorithmSpec, plugins::algorithm);
+        PluginSpec applicationSpec = Objects.requireNonNullElse(spec.application(), new PluginSpec(null, null));
+        String applicationName = Objects.requireNonNullElse(applicationSpec.name(), "noop");
+        Cluster cluster = Cluster.of(spec, algorithm);
+        return new ExperimentPlan(
+                name,
+                algorithm.plugin(),
+                cluster.replicas(),
+                cluster.tolerate(),
+                plugin(field.in("application"), applicationName, applicationSpec, plugins::application),
+                WorkloadPlanner.plan(field.in("workload"), spec.workload()),
+                LinkPlanner.network(field.in("network"), spec.network()),
+                field.in("warmup").duration(spec.warmup()).orElse(WARMUP),
+                field.in("duration").positiveDuration(spec.duration(), "to run until stopped"),
+                field.in("drain").duration(spec.drain()).orElse(DRAIN),
+                Boolean.TRUE.equals(spec.stop()),
+                spec.seed() == null ? defaultSeed.getAsLong() : spec.seed(),
+                spec.objectives() == null ? List.of() : objectives(field.in("objectives"), spec.objectives()));
+    }
+
+    private static void refuseUnsupported(ExperimentSpec spec) {
+        Field.SPEC.in("simulation").unsupported(spec.simulation(), "remove it to use the built-in cost model");
+        if (spec.storage() != null && Boolean.TRUE.equals(spec.storage().sync())) {
+            throw BadInput.unsupported("spec.storage.sync", "syncing to disk", "remove it");
+        }
+        if (spec.vmi() != null && Boolean.TRUE.equals(spec.vmi().enabled())) {
+            throw BadInput.unsupported("spec.vmi.enabled", "the VMI sidecar", "remove it");
+        }
+    }
+
+    private static <T> T plugin(
+            Field field, String name, PluginSpec spec, BiFunction<String, Map<String, String>, T> rules) {
+        var parameters = new LinkedHashMap<String, String>();
+        if (spec.parameters() != null) {
+            spec.parameters().forEach((key, value) -> {
+                if (value != null) {
+                    parameters.put(key, field.in("parameters").in(key).text(value));
+                }
+            });
+        }
+        try {
+            return rules.apply(name, parameters);
+        } catch (BadInput refusal) {
+            throw refusal.at(field.in(refusal.field()).path());
+        }
+    }
+
+    private static List<Objective> objectives(Field field, ObjectivesSpec spec) {
+        var objectives = new ArrayList<Objective>();
+        field.in("p50").duration(spec.p50()).map(Objective.P50::new).ifPresent(objectives::add);
+        field.in("p99").duration(spec.p99()).map(Objective.P99::new).ifPresent(objectives::add);
+        field.in("longestStall").duration(spec.longestStall()).map(Objective.LongestStall::new).ifPresent(objectives::add);
+        field.in("recovery").duration(spec.recovery()).map(Objective.Recovery::new).ifPresent(objectives::add);
+        field.in("leaderChanges")
+                .whole(spec.leaderChanges(), 0, Integer.MAX_VALUE)
+                .map(Objective.LeaderChanges::new)
+                .ifPresent(objectives::add);
+        field.in("throughput")
+                .number(spec.throughput(), 0, Limits.HIGHEST_RATE)
+                .map(Objective.Throughput::new)
+                .ifPresent(objectives::add);
+        return List.copyOf(objectives);
+    }
+}

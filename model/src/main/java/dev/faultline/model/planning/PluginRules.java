@@ -1,0 +1,28 @@
+package dev.faultline.model.planning;
+
+import dev.faultline.model.BadInput;
+import dev.faultline.model.plan.ExperimentPlan.Plugin;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the planner must know of the installed algorithms and applications. A refusal is a {@link BadInput} whose field
+ * is {@code name} or {@code parameters.NAME}.
+ */
+public interface PluginRules {
+    Algorithm algorithm(String name, Map<String, String> parameters);
+
+    /** Returns the application with every parameter's value. */
+    Plugin application(String name, Map<String, String> parameters);
+
+    /** The names of the messages that the replicas of a known algorithm send each other. */
+    List<String> messageTypes(String algorithm);
+
+    /**
+     * A checked algorithm.
+     *
+     * @param plugin with every parameter's value
+     * @param replicasPerFault k in n ≥ kf+1
+     */
+    record Algorithm(Plugin plugin, int replicasPerFault, boolean hasLeader) {}
+}
