@@ -4,10 +4,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Matches what a user typed against the names that exist. */
 public final class Names {
     private static final int LONGEST_QUOTE = 60;
+    private static final int LONGEST_LIST = 20;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");
 
     private Names() {}
 
@@ -19,13 +22,14 @@ public final class Names {
         }
         String start = shortened(typed).toLowerCase(Locale.ROOT);
         String nearest = Collections.min(known, Comparator.comparingInt(name -> unlikeness(start, name)));
-        String others = known.size() == 1 ? "" : " (known: " + String.join(", ", known) + ")";
+        String others =
+                known.size() == 1 || known.size() > LONGEST_LIST ? "" : " (known: " + String.join(", ", known) + ")";
         return new BadInput(field, cause, "did you mean " + quote(nearest) + "?" + others);
     }
 
-    /** The user's text, short and on one line, for a message. */
+    /** The user's text, {@link #shortened} and in quotes. */
     public static String quote(String typed) {
-        return "'" + shortened(typed).replaceAll("\\p{Cc}", "?") + "'";
+        return "'" + shortened(typed) + "'";
     }
 
     /** How users write a constant. */
@@ -33,8 +37,10 @@ public final class Names {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    private static String shortened(String typed) {
-        return typed.length() > LONGEST_QUOTE ? typed.substring(0, LONGEST_QUOTE) + "..." : typed;
+    /** The user's text, short and on one line, for a message. */
+    public static String shortened(String typed) {
+        String start = typed.length() > LONGEST_QUOTE ? typed.substring(0, LONGEST_QUOTE) + "..." : typed;
+        return UNPRINTABLE.matcher(start).replaceAll("?");
     }
 
     /** A name that contains the other, as {@code payloadBytes} does {@code payload}, is nearer than two typos. */

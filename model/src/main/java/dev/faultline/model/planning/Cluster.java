@@ -24,8 +24,7 @@ record Cluster(int replicas, int tolerate, boolean hasLeader) {
     /** Tolerating no fault must be asked for: otherwise too few replicas would silently mean f = 0. */
     static Cluster of(ExperimentSpec spec, PluginRules.Algorithm algorithm) {
         int perFault = algorithm.replicasPerFault();
-        Optional<Integer> asked =
-                Field.SPEC.in("tolerate").whole(spec.tolerate(), 0, (Limits.REPLICAS - 1) / perFault);
+        Optional<Integer> asked = Field.SPEC.in("tolerate").whole(spec.tolerate(), 0, (Limits.REPLICAS - 1) / perFault);
         int least = asked.orElse(1);
         int fewest = perFault * least + 1;
         Field field = Field.SPEC.in("replicas");
@@ -85,8 +84,10 @@ record Cluster(int replicas, int tolerate, boolean hasLeader) {
 
     /** Each mention of a follower takes a replica that the fault does not name otherwise. */
     void checkFollowers(Field field, List<Peer> mentions) {
-        long followers = mentions.stream().filter(Peer.Follower.class::isInstance).count();
-        long ids = mentions.stream().filter(Peer.Id.class::isInstance).distinct().count();
+        long followers =
+                mentions.stream().filter(Peer.Follower.class::isInstance).count();
+        long ids =
+                mentions.stream().filter(Peer.Id.class::isInstance).distinct().count();
         if (followers > replicas - Math.max(ids, 1)) {
             throw field.refuse(
                     "names more followers than " + replicas + " replicas leave, as each 'follower' is another one",
@@ -118,7 +119,8 @@ record Cluster(int replicas, int tolerate, boolean hasLeader) {
         long count = text.equals("f")
                 ? tolerate
                 : wholeNumber(text)
-                        .orElseThrow(() -> field.refuse(Names.quote(text) + " is not a count", "give a whole number, or f"));
+                        .orElseThrow(
+                                () -> field.refuse(Names.quote(text) + " is not a count", "give a whole number, or f"));
         if (count < 1 || count > most) {
             throw field.refuse(
                     "asks for " + count + " " + what + " of " + most,

@@ -68,7 +68,10 @@ final class EffectPlanner {
             field.in("groups").forbid(spec.groups(), "cannot be combined with links", "make a fault of each");
             List<Effect.Cut> cuts = field.in("links").each(spec.links(), this::cut);
             cluster.checkFollowers(
-                    field.in("links"), cuts.stream().flatMap(cut -> Stream.of(cut.from(), cut.to())).toList());
+                    field.in("links"),
+                    cuts.stream()
+                            .flatMap(cut -> Stream.of(cut.from(), cut.to()))
+                            .toList());
             return new Effect.Cuts(cuts, oneWay, clients);
         }
         if (spec.groups() == null) {
@@ -85,13 +88,15 @@ final class EffectPlanner {
             throw field.refuse("needs two groups or more", "list each side, as in [[0], [1, 2]]");
         }
         var seen = new HashSet<Peer>();
-        List<List<Peer>> groups = field.each(specs, (group, members) -> group.each(members, (entry, member) -> {
-            Peer peer = cluster.peer(entry, member);
-            if (!seen.add(peer) && !(peer instanceof Peer.Follower)) {
-                throw entry.refuse(Names.quote(entry.text(member)) + " is listed twice", "put it in one group");
-            }
-            return peer;
-        }));
+        List<List<Peer>> groups = field.each(
+                specs,
+                (group, members) -> group.each(members, (entry, member) -> {
+                    Peer peer = cluster.peer(entry, member);
+                    if (!seen.add(peer) && !(peer instanceof Peer.Follower)) {
+                        throw entry.refuse(Names.quote(entry.text(member)) + " is listed twice", "put it in one group");
+                    }
+                    return peer;
+                }));
         cluster.checkFollowers(field, groups.stream().flatMap(List::stream).toList());
         return groups;
     }
@@ -111,7 +116,8 @@ final class EffectPlanner {
     private static Optional<Double> burst(Field field, OmissionSpec spec, double probability) {
         Optional<Double> burst = field.number(spec.burst(), 1, Limits.BURST);
         if (spec.probability() == null) {
-            field.forbid(spec.burst(), "has no effect while every message is dropped", "add a probability, such as 30%");
+            field.forbid(
+                    spec.burst(), "has no effect while every message is dropped", "add a probability, such as 30%");
         }
         if (burst.isEmpty() || probability == 1) {
             return Optional.empty();
@@ -131,11 +137,14 @@ final class EffectPlanner {
             return type;
         }
         if (!CLIENT_MESSAGES.contains(type)) {
-            List<String> known = Stream.concat(own.get().stream(), CLIENT_MESSAGES.stream()).distinct().toList();
+            List<String> known = Stream.concat(own.get().stream(), CLIENT_MESSAGES.stream())
+                    .distinct()
+                    .toList();
             throw Names.unknown(field.path(), "message type", type, known);
         }
         if (!clients) {
-            throw field.refuse(type + " travels only on the links to clients, which this fault spares", "add clients: true");
+            throw field.refuse(
+                    type + " travels only on the links to clients, which this fault spares", "add clients: true");
         }
         return type;
     }

@@ -60,7 +60,9 @@ final class FaultPlanner {
 
     private static String name(Field field, @Nullable String given) {
         String name = field.required(given, "give the fault a name, which identifies it across edits");
-        if (name.isBlank() || name.length() > Limits.FAULT_NAME_LENGTH || name.chars().anyMatch(Character::isISOControl)) {
+        if (name.isBlank()
+                || name.length() > Limits.FAULT_NAME_LENGTH
+                || name.chars().anyMatch(Character::isISOControl)) {
             throw field.refuse(
                     Names.quote(name) + " is not a name",
                     "use 1 to " + Limits.FAULT_NAME_LENGTH + " characters on one line");
@@ -86,7 +88,8 @@ final class FaultPlanner {
         }
         Duration every = fault.every().get();
         if (every.compareTo(Limits.SHORTEST_PERIOD) < 0) {
-            throw field.in("every").refuse("is too short", "give at least " + Quantities.formatDuration(Limits.SHORTEST_PERIOD));
+            throw field.in("every")
+                    .refuse("is too short", "give at least " + Quantities.formatDuration(Limits.SHORTEST_PERIOD));
         }
         if (fault.duration().filter(duration -> duration.compareTo(every) < 0).isEmpty()) {
             throw field.in("every")

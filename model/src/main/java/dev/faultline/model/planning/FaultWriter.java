@@ -45,29 +45,35 @@ final class FaultWriter {
     private static Entries effect(Effect effect) {
         var entries = new Entries();
         return switch (effect) {
-            case Effect.Omission omission -> entries
-                    .put("probability", Quantities.formatShare(omission.probability()))
-                    .put("direction", omission.direction())
-                    .put("burst", omission.burst())
-                    .put("messages", omission.messages())
-                    .put("clients", omission.clients());
-            case Effect.Shaping shaping -> entries
-                    .put("latency", shaping.latency())
-                    .put("extraLatency", shaping.extraLatency())
-                    .put("jitter", shaping.jitter())
-                    .put("distribution", shaping.distribution())
-                    .put("loss", shaping.loss().map(Quantities::formatShare))
-                    .put("bandwidth", shaping.bitsPerSecond().map(Quantities::formatBandwidth))
-                    .put("peers", peers(shaping.peers()))
-                    .put("direction", shaping.direction())
-                    .put("clients", shaping.clients());
-            case Effect.Groups groups -> entries
-                    .put("groups", groups.groups().stream().map(FaultWriter::peers).toList())
-                    .put("clients", groups.clients());
-            case Effect.Cuts cuts -> entries
-                    .put("links", cuts.links().stream().map(cut -> peers(List.of(cut.from(), cut.to()))).toList())
-                    .put("oneWay", cuts.oneWay())
-                    .put("clients", cuts.clients());
+            case Effect.Omission omission ->
+                entries.put("probability", Quantities.formatShare(omission.probability()))
+                        .put("direction", omission.direction())
+                        .put("burst", omission.burst())
+                        .put("messages", omission.messages())
+                        .put("clients", omission.clients());
+            case Effect.Shaping shaping ->
+                entries.put("latency", shaping.latency())
+                        .put("extraLatency", shaping.extraLatency())
+                        .put("jitter", shaping.jitter())
+                        .put("distribution", shaping.distribution())
+                        .put("loss", shaping.loss().map(Quantities::formatShare))
+                        .put("bandwidth", shaping.bitsPerSecond().map(Quantities::formatBandwidth))
+                        .put("peers", peers(shaping.peers()))
+                        .put("direction", shaping.direction())
+                        .put("clients", shaping.clients());
+            case Effect.Groups groups ->
+                entries.put(
+                                "groups",
+                                groups.groups().stream().map(FaultWriter::peers).toList())
+                        .put("clients", groups.clients());
+            case Effect.Cuts cuts ->
+                entries.put(
+                                "links",
+                                cuts.links().stream()
+                                        .map(cut -> peers(List.of(cut.from(), cut.to())))
+                                        .toList())
+                        .put("oneWay", cuts.oneWay())
+                        .put("clients", cuts.clients());
             case Effect.Crash crash -> entries.put("wipe", crash.wipe());
         };
     }

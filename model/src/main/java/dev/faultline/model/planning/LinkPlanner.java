@@ -41,7 +41,9 @@ record LinkPlanner(
         }
         return new Network(
                 read(field, spec).link(),
-                spec.clients() == null ? Link.PLAIN : read(field.in("clients"), spec.clients()).link(),
+                spec.clients() == null
+                        ? Link.PLAIN
+                        : read(field.in("clients"), spec.clients()).link(),
                 engine.choice(spec.engine(), Network.Engine.class).orElse(Network.Engine.AUTO));
     }
 

@@ -28,9 +28,7 @@ final class LiveChanges {
             return;
         }
         if (!(before instanceof Map || after instanceof Map)) {
-            throw field.refuse(
-                    "cannot change while the run goes on",
-                    (before == null ? "remove it" : "set it back to " + before) + ", or start a new run");
+            throw Planner.fixed(field.path(), before == null ? "remove it" : "set it back to " + before);
         }
         Map<?, ?> was = before instanceof Map<?, ?> fields ? fields : Map.of();
         Map<?, ?> is = after instanceof Map<?, ?> fields ? fields : Map.of();

@@ -55,7 +55,11 @@ public final class PlanWriter {
                 .put("tolerate", plan.tolerate())
                 .put("application", plugin(plan.application()))
                 .put("workload", workload(plan.workload()))
-                .put("network", link(network.replicas()).put("clients", link(network.clients())).put("engine", network.engine()))
+                .put(
+                        "network",
+                        link(network.replicas())
+                                .put("clients", link(network.clients()))
+                                .put("engine", network.engine()))
                 .put("warmup", plan.warmup())
                 .put("duration", plan.duration())
                 .put("drain", plan.drain())
@@ -87,10 +91,13 @@ public final class PlanWriter {
     private static Entries workload(Workload workload) {
         Entries pacing = switch (workload.pacing()) {
             case Workload.ClosedLoop closed -> new Entries().put("concurrency", closed.concurrency());
-            case Workload.OpenLoop open -> new Entries()
-                    .put("rate", open.rate())
-                    .put("arrivals", open.arrivals())
-                    .put("stages", open.stages().stream().map(PlanWriter::stage).toList());
+            case Workload.OpenLoop open ->
+                new Entries()
+                        .put("rate", open.rate())
+                        .put("arrivals", open.arrivals())
+                        .put(
+                                "stages",
+                                open.stages().stream().map(PlanWriter::stage).toList());
         };
         return pacing.put("payloadBytes", workload.payloadBytes()).put("clients", workload.clients());
     }

@@ -63,16 +63,24 @@ public final class Planner {
         return new FaultPlanner(Cluster.ANY, Optional::empty).plan(schedule);
     }
 
+    public static BadInput missingSchedule(String name) {
+        return new BadInput(
+                "spec.faultSchedule",
+                "there is no FaultSchedule " + Names.quote(name),
+                "add it, or name the file that holds it as well");
+    }
+
+    /** Refuses a live edit of a field that may not change. */
+    public static BadInput fixed(String field, String undo) {
+        return new BadInput(field, "cannot change while the run goes on", undo + ", or start a new run");
+    }
+
     private RunPlan withFaults(ExperimentPlan plan, ExperimentSpec spec, @Nullable FaultScheduleSpec schedule) {
         if (spec.faultSchedule() == null) {
             return new RunPlan(plan, List.of());
         }
         if (schedule == null) {
-            throw Field.SPEC
-                    .in("faultSchedule")
-                    .refuse(
-                            "there is no FaultSchedule " + Names.quote(spec.faultSchedule()),
-                            "add it, or name the file that holds it as well");
+            throw missingSchedule(spec.faultSchedule());
         }
         Plugin algorithm = plan.algorithm();
         boolean hasLeader = plugins.algorithm(algorithm.name(), Map.of()).hasLeader();
@@ -139,8 +147,14 @@ public final class Planner {
         var objectives = new ArrayList<Objective>();
         field.in("p50").duration(spec.p50()).map(Objective.P50::new).ifPresent(objectives::add);
         field.in("p99").duration(spec.p99()).map(Objective.P99::new).ifPresent(objectives::add);
-        field.in("longestStall").duration(spec.longestStall()).map(Objective.LongestStall::new).ifPresent(objectives::add);
-        field.in("recovery").duration(spec.recovery()).map(Objective.Recovery::new).ifPresent(objectives::add);
+        field.in("longestStall")
+                .duration(spec.longestStall())
+                .map(Objective.LongestStall::new)
+                .ifPresent(objectives::add);
+        field.in("recovery")
+                .duration(spec.recovery())
+                .map(Objective.Recovery::new)
+                .ifPresent(objectives::add);
         field.in("leaderChanges")
                 .whole(spec.leaderChanges(), 0, Integer.MAX_VALUE)
                 .map(Objective.LeaderChanges::new)

@@ -21,13 +21,16 @@ final class WorkloadPlanner {
         WorkloadSpec spec =
                 Objects.requireNonNullElse(given, new WorkloadSpec(null, null, null, null, null, null, null));
         if (spec.generators() != null && spec.generators() != 1) {
-            throw BadInput.unsupported(field.in("generators").path(), "a number of generators other than 1", "remove it");
+            throw BadInput.unsupported(
+                    field.in("generators").path(), "a number of generators other than 1", "remove it");
         }
         Optional<Integer> clients = field.in("clients").whole(spec.clients(), 1, Limits.CLIENTS);
         Optional<Integer> concurrency = field.in("concurrency").whole(spec.concurrency(), 1, Limits.CLIENTS);
         return new Workload(
                 concurrency.isPresent() ? closedLoop(field, spec, concurrency.get()) : openLoop(field, spec),
-                field.in("payloadBytes").whole(spec.payloadBytes(), 0, Limits.PAYLOAD_BYTES).orElse(PAYLOAD_BYTES),
+                field.in("payloadBytes")
+                        .whole(spec.payloadBytes(), 0, Limits.PAYLOAD_BYTES)
+                        .orElse(PAYLOAD_BYTES),
                 clients);
     }
 
@@ -52,8 +55,9 @@ final class WorkloadPlanner {
         if (rate == 0 && stages.isEmpty()) {
             throw field.in("rate").refuse("0 offers no load", "give a rate above 0, or use stages to pause the load");
         }
-        Workload.Arrivals arrivals =
-                field.in("arrivals").choice(spec.arrivals(), Workload.Arrivals.class).orElse(Workload.Arrivals.POISSON);
+        Workload.Arrivals arrivals = field.in("arrivals")
+                .choice(spec.arrivals(), Workload.Arrivals.class)
+                .orElse(Workload.Arrivals.POISSON);
         return new Workload.OpenLoop(rate, arrivals, stages);
     }
 
@@ -76,6 +80,8 @@ final class WorkloadPlanner {
     }
 
     private static double rate(Field field, double rate) {
-        return rate == 0 ? 0 : field.number(rate, Limits.LOWEST_RATE, Limits.HIGHEST_RATE).orElseThrow();
+        return rate == 0
+                ? 0
+                : field.number(rate, Limits.LOWEST_RATE, Limits.HIGHEST_RATE).orElseThrow();
     }
 }

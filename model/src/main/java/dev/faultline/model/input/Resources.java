@@ -1,0 +1,100 @@
+package dev.faultline.model.input;
+
+import dev.faultline.model.BadInput;
+import dev.faultline.model.Names;
+import dev.faultline.model.plan.Fault;
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.planning.Planner;
+import dev.faultline.model.spec.FaultScheduleSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The resources of some files, with the command line's settings applied to each experiment. */
+public final class Resources {
+    private final Map<String, Document> experimentDocuments = new LinkedHashMap<>();
+    private final Map<String, Document> schedules = new LinkedHashMap<>();
+    private final List<ExperimentInput> experiments;
+    private final String files;
+
+    private Resources(List<Source> sources, List<Setting> settings) {
+        files = sources.stream().map(Source::name).collect(Collectors.joining(", "));
+        sources.stream().distinct().map(Document::read).flatMap(List::stream).forEach(this::add);
+        List<Setting> ordered = Setting.inOrder(settings);
+        experiments = experimentDocuments.values().stream()
+                .map(document -> new ExperimentInput(document, schedules, ordered))
+                .toList();
+        if (experiments.isEmpty() && !settings.isEmpty()) {
+            throw noExperiment();
+        }
+    }
+
+    /** Throws {@link BadInput} for what is wrong in form; what is wrong in meaning is found by planning. */
+    public static Resources parse(List<Source> sources, List<Setting> settings) {
+        return new Resources(sources, settings);
+    }
+
+    public static Resources parse(Source... sources) {
+        return new Resources(List.of(sources), List.of());
+    }
+
+    public List<ExperimentInput> experiments() {
+        return experiments;
+    }
+
+    /** The experiment to run. */
+    public ExperimentInput only() {
+        if (experiments.isEmpty()) {
+            throw noExperiment();
+        }
+        if (experiments.size() > 1) {
+            Document second = List.copyOf(experimentDocuments.values()).get(1);
+            throw new BadInput(
+                            "metadata.name",
+                            Names.quote(second.name()) + " is a second Experiment",
+                            "run one at a time")
+                    .in(second.place());
+        }
+        return experiments.getFirst();
+    }
+
+    /** Plans the only experiment. */
+    public RunPlan plan(Planner planner) {
+        return only().plan(planner);
+    }
+
+    /** Checks the schedules that no experiment names, and returns their faults by the schedule's name. */
+    public Map<String, List<Fault>> unusedSchedules(Planner planner) {
+        var unused = new LinkedHashMap<>(schedules);
+        experiments.forEach(experiment -> unused.remove(experiment.spec().faultSchedule()));
+        var faults = new LinkedHashMap<String, List<Fault>>();
+        for (Document document : unused.values()) {
+            var binder = new Binder();
+            FaultScheduleSpec spec = binder.bind(FaultScheduleSpec.class, document.spec(), "spec");
+            try {
+                faults.put(document.name(), planner.faults(spec));
+            } catch (BadInput refusal) {
+                throw binder.locate(refusal);
+            }
+        }
+        return faults;
+    }
+
+    private void add(Document document) {
+        Map<String, Document> ofKind = document.kind() == Document.Kind.Experiment ? experimentDocuments : schedules;
+        Document first = ofKind.putIfAbsent(document.name(), document);
+        if (first != null) {
+            throw new BadInput(
+                            "metadata.name",
+                            document.kind() + " " + Names.quote(document.name()) + " is also defined at "
+                                    + first.place(),
+                            "rename or remove one")
+                    .in(document.place());
+        }
+    }
+
+    private BadInput noExperiment() {
+        return new BadInput("there is no Experiment", "add one, or name the file that holds it as well").in(files);
+    }
+}
