@@ -1,29 +1,26 @@
 # shellcheck shell=bash
-# What both images stand on, made from this machine's own files: a Java runtime, tc, busybox and their libraries.
+# What both images stand on, made from this machine's own files: the JDK, tc, busybox and their libraries.
 # Needs common.sh, debian.sh and build.sh.
-
-# All of Java SE, since a plug-in may use any of it, and the JDK's diagnostic tools.
-JAVA_MODULES=java.se,jdk.httpserver,jdk.unsupported,jdk.net,jdk.management,jdk.naming.dns,jdk.zipfs,jdk.jcmd,jdk.jfr
 
 # copy_libraries FOLDER PROGRAM...: the shared libraries that the programs need, where the loader looks for them.
 copy_libraries() {
   local folder name path
   folder=$(ldd "$BASH" | sed -n 's|.* => \(.*\)/libc\.so.*|\1|p')
   mkdir -p "$1$folder"
-  while read -r name _ path _; do
-    if [[ $name == /* && $name != *: ]]; then
+  while read -r name _ path; do
+    if [[ $name == /* ]]; then
       install -D "$name" "$1$name" # the loader itself
     elif [[ $path == /* && ! -e $1$folder/$name && ! -e $JAVA_HOME/lib/$name && $name != libjvm.so ]]; then
       install "$path" "$1$folder/$name"
     fi
-  done < <(ldd "${@:2}" 2>/dev/null)
+  done < <(ldd "${@:2}" 2>/dev/null | sed -n 's/ (0x[0-9a-f]*)$//p')
 }
 
 duckdb_jar() { echo "$CLI_LIB/$(grep -o 'duckdb_jdbc[^:]*' "$CLI_STAMP")"; }
 
 fill_base_layer() {
   local busybox applet
-  mkdir -p "$1"/{bin,sbin,etc,opt}
+  mkdir -p "$1"/{bin,sbin,etc,opt/java}
   mkdir -m 1777 "$1/tmp"
   printf '%s\n' root:x:0:0::/tmp:/bin/sh faultline:x:1000:1000::/tmp:/bin/sh >"$1/etc/passwd"
   printf '%s\n' root:x:0: faultline:x:1000: >"$1/etc/group"
@@ -34,8 +31,9 @@ fill_base_layer() {
   cp -L "$(command -v tc)" "$1/sbin/"
   cp -rL --parents /usr/lib/locale/C.[uU]* "$1" # else Java takes file names and the environment for ASCII
 
-  quietly jlink --add-modules "$JAVA_MODULES" --no-header-files --no-man-pages --generate-cds-archive \
-    --output "$1/opt/java" || die "jlink failed"
+  # A copy, since not every JDK can run jlink.
+  tar -c -C "$JAVA_HOME" --dereference --ignore-failed-read --exclude={src.zip,ct.sym,'classes_*.jsa'} \
+    bin conf lib release | tar -x -C "$1/opt/java"
 
   # DuckDB unpacks its native library as it starts.
   "$busybox" unzip -p "$(duckdb_jar)" "libduckdb_java.so_linux_$(dpkg --print-architecture)" >"$1/duckdb.so"
