@@ -2,6 +2,7 @@
 # What every script needs. Like all that ./faultline sources, it also runs on macOS's bash 3.2.
 
 ROOT=$(CDPATH='' cd -P -- "${BASH_SOURCE[0]%/*}/../.." && pwd)
+export HOME=${HOME:-~}
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/faultline
 
 say() { echo "${0##*/}: $*" >&2; }
