@@ -16,6 +16,12 @@ final class Delays {
 
     private static final double SQRT_3 = StrictMath.sqrt(3);
 
+    /** Pareto draws have shape 3. Uncapped, a tenth of their deviation would lie in draws too rare for a run to see. */
+    private static final double PARETO_CAP = 10;
+
+    private static final double PARETO_MEAN = 1.5 - 0.5 / (PARETO_CAP * PARETO_CAP);
+    private static final double PARETO_DEVIATION = StrictMath.sqrt(3 - 2 / PARETO_CAP - PARETO_MEAN * PARETO_MEAN);
+
     /**
      * What loss adds to one message's delay.
      *
@@ -64,8 +70,8 @@ final class Delays {
         return switch (shape.distribution()) {
             case NORMAL -> random.nextGaussian();
             case UNIFORM -> random.nextDouble(-SQRT_3, SQRT_3);
-            // Shape 3, whose mean is 3/2 and whose deviation is √3/2.
-            case PARETO -> (1 / StrictMath.cbrt(1 - random.nextDouble()) - 1.5) * 2 / SQRT_3;
+            case PARETO ->
+                (Math.min(1 / StrictMath.cbrt(1 - random.nextDouble()), PARETO_CAP) - PARETO_MEAN) / PARETO_DEVIATION;
         };
     }
 

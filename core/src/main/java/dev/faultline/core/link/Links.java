@@ -60,6 +60,10 @@ public final class Links implements Wire {
 
     @Override
     public void send(int to, byte[] message) {
+        if (message.length > MAX_MESSAGE_BYTES) {
+            throw new IllegalArgumentException(
+                    "a message of " + message.length + " bytes exceeds the limit of " + MAX_MESSAGE_BYTES);
+        }
         if (settings.isEmpty() || passesStraightOn(to)) {
             downstream.send(to, message);
             return;
