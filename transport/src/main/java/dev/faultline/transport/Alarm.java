@@ -7,6 +7,9 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Rings at a deadline, from a thread of its own, because a selector's timeout counts whole milliseconds. */
 final class Alarm implements AutoCloseable {
+    /** Linux lets a sleep run this much longer than was asked, so the thread asks for that much less. */
+    private static final long TIMER_SLACK_NANOS = 50_000;
+
     private final Clock clock;
     private final Runnable ring;
     private final AtomicLong deadline = new AtomicLong(Node.NEVER);
@@ -32,7 +35,7 @@ final class Alarm implements AutoCloseable {
             if (time == Node.NEVER) {
                 LockSupport.park();
             } else if (left > 0) {
-                LockSupport.parkNanos(left);
+                LockSupport.parkNanos(Math.max(1, left - TIMER_SLACK_NANOS));
             } else if (deadline.compareAndSet(time, Node.NEVER)) {
                 ring.run();
             }

@@ -6,12 +6,12 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Objects;
 import jdk.net.ExtendedSocketOptions;
 
@@ -74,7 +74,7 @@ public final class ControlChannel implements Closeable {
         ByteBuffer in = ByteBuffer.allocate(Handshake.BYTES).limit(0);
         while (true) {
             Handshake.Session session = handshake.advance(in, out);
-            socket.getOutputStream().write(out.array(), 0, out.position());
+            socket.getOutputStream().write(out.array(), out.arrayOffset(), out.position());
             out.clear();
             if (session != null) {
                 return session;
@@ -110,22 +110,28 @@ public final class ControlChannel implements Closeable {
      * @throws EOFException once the other end has closed the channel
      */
     public ByteBuffer receive() throws IOException {
-        byte[] header = fill(new byte[Framing.HEADER_BYTES], 0);
-        int frameBytes = Framing.frameBytes(ByteBuffer.wrap(header), Wire.MAX_MESSAGE_BYTES);
-        byte[] frame = fill(Arrays.copyOf(header, frameBytes), header.length);
-        return Objects.requireNonNull(session.receiving().read(ByteBuffer.wrap(frame), Wire.MAX_MESSAGE_BYTES));
+        input.mark(Framing.HEADER_BYTES);
+        int frameBytes = Framing.frameBytes(read(Framing.HEADER_BYTES), Wire.MAX_MESSAGE_BYTES);
+        input.reset();
+        return Objects.requireNonNull(session.receiving().read(read(frameBytes), Wire.MAX_MESSAGE_BYTES));
     }
 
-    private byte[] fill(byte[] bytes, int from) throws IOException {
-        if (input.readNBytes(bytes, from, bytes.length - from) < bytes.length - from) {
+    /** Takes memory as the bytes arrive, because a length is not authentic until its frame is whole. */
+    private ByteBuffer read(int count) throws IOException {
+        byte[] bytes = input.readNBytes(count);
+        if (bytes.length < count) {
             throw new EOFException("the other end closed the connection");
         }
-        return bytes;
+        return ByteBuffer.wrap(bytes);
     }
 
     /** Any thread may call it; a blocked {@link #send} or {@link #receive} then throws. */
     @Override
-    public void close() throws IOException {
-        socket.close();
+    public void close() {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -52,7 +52,8 @@ final class Handshake {
     private Session answer(Hello theirs, ByteBuffer out) throws ProtocolException {
         int self = credentials.self();
         if (theirs.to() != self || theirs.from() == self || (dialed != null && theirs.from() != dialed.to())) {
-            throw new ProtocolException("node " + self + " met a greeting from " + theirs.from() + " to " + theirs.to());
+            throw new ProtocolException(
+                    "node " + self + " met a greeting from " + theirs.from() + " to " + theirs.to());
         }
         Hello ours = dialed;
         if (ours == null) {

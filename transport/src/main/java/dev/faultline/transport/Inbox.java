@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The receiving half of a link: turns the chunks of an {@link Outbox}'s stream back into messages. */
 final class Inbox {
+    /** Messages up to this size are assembled in one buffer; a larger one's buffer is not worth keeping. */
+    private static final int MAX_REUSED_BYTES = 4 << 20;
+
     private final int from;
+    private ByteBuffer reused = ByteBuffer.allocate(0);
     private long position;
     private long acknowledged;
     private boolean assembledSinceAcknowledging;
@@ -37,9 +41,19 @@ final class Inbox {
             if (length <= chunk.remaining()) {
                 node.receive(from, take(chunk, length));
             } else {
-                partial = ByteBuffer.allocate(length);
+                partial = roomFor(length);
             }
         }
+    }
+
+    private ByteBuffer roomFor(int length) {
+        if (length > MAX_REUSED_BYTES) {
+            return ByteBuffer.allocate(length);
+        }
+        if (length > reused.capacity()) {
+            reused = ByteBuffer.allocate(Math.min(length + length / 2, MAX_REUSED_BYTES));
+        }
+        return reused.slice(0, length);
     }
 
     /** Whether the sender holds so much for us that the acknowledgement should not wait for other traffic. */

@@ -73,10 +73,6 @@ final class Mesh implements Wire, Closeable {
         if (to == credentials.self()) {
             throw new IllegalArgumentException("node " + to + " has no link to itself");
         }
-        if (message.length > MAX_MESSAGE_BYTES) {
-            throw new IllegalArgumentException(
-                    "a message of " + message.length + " bytes exceeds the limit of " + MAX_MESSAGE_BYTES);
-        }
         if (!peers.get(to).offer(message)) {
             overflowed++;
         }
@@ -107,8 +103,14 @@ final class Mesh implements Wire, Closeable {
 
     private void accept(ServerSocketChannel from, long now) throws IOException {
         SocketChannel channel = from.accept();
-        if (channel != null) {
+        if (channel == null) {
+            return;
+        }
+        try {
             strangers.addLast(Connection.accept(channel, selector, credentials, now));
+        } catch (IOException _) {
+            // Some systems refuse the options of a socket that has been reset already.
+            channel.close();
         }
         if (strangers.size() > MAX_STRANGERS) {
             strangers.removeFirst().close();

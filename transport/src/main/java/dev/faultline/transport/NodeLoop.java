@@ -29,6 +29,8 @@ public final class NodeLoop implements Executor, AutoCloseable {
     private static final int MAX_TASKS_PER_TURN = 256;
 
     /**
+     * Who the node is, and where it listens.
+     *
      * @param self from 0 to {@code replicas}, which is the load generator
      * @param seed decides the links' draws
      * @param bind empty for a node that only dials; port 0 takes a free one
@@ -120,21 +122,25 @@ public final class NodeLoop implements Executor, AutoCloseable {
             return true;
         }
         roomForTasks.acquireUninterruptibly();
-        tasks.add(() -> {
+        Runnable counted = () -> {
             roomForTasks.release();
             task.run();
-        });
+        };
+        tasks.add(counted);
         mesh.wakeUp();
-        return !ended;
+        return !(ended && tasks.remove(counted));
     }
 
     private void run(Node node) {
         try (mesh;
                 var alarm = new Alarm(name + "-alarm", clock, mesh::wakeUp)) {
             long nodeDeadline = node.endTurn();
-            while (!ended) {
+            while (true) {
                 long deadline = Math.min(nodeDeadline, links.release());
                 deadline = Math.min(deadline, mesh.flush());
+                if (ended) {
+                    return;
+                }
                 boolean idle = tasks.isEmpty() && deadline > clock.nanoTime();
                 if (idle) {
                     alarm.set(deadline);
@@ -165,8 +171,8 @@ public final class NodeLoop implements Executor, AutoCloseable {
     }
 
     /**
-     * Ends the loop after the tasks given so far, and waits for that unless it is called on the loop. Messages that have
-     * not been written by then are lost.
+     * Ends the loop after the tasks given so far, and waits for that unless it is called on the loop. Messages that the last
+     * turn cannot write at once are lost.
      */
     @Override
     public void close() {
