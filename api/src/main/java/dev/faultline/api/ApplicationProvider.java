@@ -12,6 +12,11 @@ public interface ApplicationProvider extends Provider {
      */
     record ClientSetup(Parameters parameters, int payloadBytes, RandomGenerator random) {}
 
+    /** The most that {@link Application#save} may come to write. An experiment whose state cannot be sent is refused. */
+    default long maxStateBytes(Parameters parameters, int payloadBytes) {
+        return 0;
+    }
+
     Application createApplication(Parameters parameters);
 
     /** Returns a source of clients by id. Ids count from zero, and a client is created when all others are busy. */

@@ -3,6 +3,7 @@ package dev.faultline.api;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable run of bytes, equal by content. */
@@ -46,6 +47,10 @@ public final class Bytes {
 
     public void feed(MessageDigest hash) {
         hash.update(array);
+    }
+
+    public void feed(Checksum checksum) {
+        checksum.update(array);
     }
 
     @Override

@@ -10,9 +10,18 @@ import java.util.List;
  * @param version rises with each change in a run; the node confirms it with {@link Report.Applied}
  * @param down the process must be dead; it starts again with the first conditions that are not down
  * @param wipes how often the storage has been wiped by now; a replica whose storage knows of fewer wipes it as it starts
+ * @param replacements how often the replica has lost its storage together with its trusted counter
  * @param links the node's outgoing links by destination: n+1 of them, the last to the load generator
  */
-public record Conditions(long version, boolean down, int wipes, List<Effect.Omission> omissions, List<Outgoing> links) {
+public record Conditions(
+        long version, boolean down, int wipes, int replacements, List<Dropping> omissions, List<Outgoing> links) {
     /** A link that is cut holds its messages until it heals. */
     public record Outgoing(Link shape, boolean cut) {}
+
+    /** An omission fault, and the nodes to and from which this one applies it. */
+    public record Dropping(Effect.Omission omission, List<Integer> to, List<Integer> from) {}
+
+    public Conditions withVersion(long next) {
+        return new Conditions(next, down, wipes, replacements, omissions, links);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.faultline.core;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +29,7 @@ public sealed interface Report {
     record Traffic(String type, long sent, long received, long omitted) {}
 
     /**
-     * Sent once a second by the backend. Counts run from the start of the process.
+     * Sent by the backend right after {@link Started}, and then once a second. Counts run from the start of the process.
      *
      * @param memoryBytes resident memory; empty in simulation
      * @param overflowed messages lost because a link's queue was full
@@ -36,7 +38,13 @@ public sealed interface Report {
             implements Report {}
 
     /** A handler threw, which fails the run. */
-    record Failed(String event, String stackTrace) implements Report {}
+    record Failed(String event, String stackTrace) implements Report {
+        public static Failed of(String event, Throwable cause) {
+            var trace = new StringWriter();
+            cause.printStackTrace(new PrintWriter(trace));
+            return new Failed(event, trace.toString());
+        }
+    }
 
     /** The process is gone, and all that it reported has been passed on. A planned end is a crash fault's. */
     record Exited(boolean planned, String detail) implements Report {}

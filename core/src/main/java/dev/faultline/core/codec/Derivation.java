@@ -1,0 +1,105 @@
+package dev.faultline.core.codec;
+
+import dev.faultline.api.Batch;
+import dev.faultline.api.Bundle;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the coder of a type by reflection. */
+final class Derivation {
+    private record Instance(Class<?> type, List<Coder> arguments) {}
+
+    private final Map<Instance, Coder> records = new HashMap<>();
+
+    /** @param variables the coders of the enclosing record's type variables */
+    Coder coderOf(Type type, Map<Type, Coder> variables) {
+        return switch (type) {
+            case Class<?> plain -> coderOf(plain, List.of());
+            case ParameterizedType generic -> coderOf(
+                    (Class<?>) generic.getRawType(),
+                    Stream.of(generic.getActualTypeArguments()).map(argument -> coderOf(argument, variables)).toList());
+            case TypeVariable<?> variable -> variables.containsKey(variable)
+                    ? variables.get(variable)
+                    : coderOf(variable.getBounds()[0], variables);
+            default -> throw unsupported(type);
+        };
+    }
+
+    private Coder coderOf(Class<?> type, List<Coder> arguments) {
+        Scalar scalar = Scalar.BY_TYPE.get(type);
+        if (scalar != null) {
+            return scalar;
+        } else if (type == Batch.class) {
+            return new Containers.OfBatch(new Containers.OfList(coderOf(Bundle.class, List.of())));
+        } else if (type == Optional.class && arguments.size() == 1) {
+            return new Containers.OfOptional(arguments.getFirst());
+        } else if (type == List.class && arguments.size() == 1) {
+            return new Containers.OfList(arguments.getFirst());
+        } else if (type == Map.class && arguments.size() == 2) {
+            return new Containers.OfMap(arguments.getFirst(), arguments.getLast());
+        } else if (type.isEnum()) {
+            return new Containers.OfEnum(List.of(type.getEnumConstants()));
+        } else if (type.isRecord()) {
+            return recordCoder(new Instance(type, arguments));
+        } else if (type.isInterface() && type.isSealed()) {
+            return sealedCoder(type);
+        }
+        throw unsupported(type);
+    }
+
+    private Coder recordCoder(Instance instance) {
+        Coder known = records.get(instance);
+        if (known != null) {
+            return known;
+        }
+        var coder = new RecordCoder(instance.type());
+        records.put(instance, coder);
+        var variables = new HashMap<Type, Coder>();
+        for (int i = 0; i < instance.arguments().size(); i++) {
+            variables.put(instance.type().getTypeParameters()[i], instance.arguments().get(i));
+        }
+        for (RecordComponent component : instance.type().getRecordComponents()) {
+            try {
+                coder.add(component, coderOf(component.getGenericType(), variables));
+            } catch (IllegalArgumentException e) {
+                String place = instance.type().getSimpleName() + "." + component.getName();
+                throw new IllegalArgumentException(place + ": " + e.getMessage(), e);
+            }
+        }
+        return coder;
+    }
+
+    private Coder sealedCoder(Class<?> type) {
+        List<Class<?>> leaves = leavesOf(type);
+        if (leaves.size() > Containers.OfSealed.MAX_TYPES) {
+            throw new IllegalArgumentException(
+                    type.getSimpleName() + " has more than " + Containers.OfSealed.MAX_TYPES + " types");
+        }
+        return new Containers.OfSealed(leaves, leaves.stream().map(leaf -> coderOf(leaf, List.of())).toList());
+    }
+
+    /** Sorted by name, since reflection promises no order. */
+    static List<Class<?>> leavesOf(Class<?> type) {
+        if (!type.isInterface() || !type.isSealed()) {
+            return List.of(type);
+        }
+        return Stream.of(type.getPermittedSubclasses())
+                .flatMap(permitted -> leavesOf(permitted).stream())
+                .distinct()
+                .sorted(Comparator.comparing(Class::getName))
+                .toList();
+    }
+
+    private static IllegalArgumentException unsupported(Type type) {
+        return new IllegalArgumentException(type.getTypeName() + " has no encoding; use boolean, int, long, double, "
+                + "String, Bytes, Batch, Duration, Optional, List, Map, an enum, a record or a sealed interface");
+    }
+}

@@ -1,0 +1,100 @@
+package dev.faultline.core.host;
+
+import dev.faultline.api.Cell;
+import dev.faultline.api.DurableMap;
+import dev.faultline.core.Conditions;
+import dev.faultline.core.storage.Journal;
+import dev.faultline.core.storage.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What a replica keeps across a crash: its cells, its maps and its trusted counter. */
+final class Durables {
+    private static final String COUNTER = "trusted counter";
+    private static final String WIPES = "wipes";
+
+    /** More than a counter can issue in a run, so a replaced replica never repeats a value that it has forgotten. */
+    private static final long VALUES_PER_REPLACEMENT = 1L << 44;
+
+    /** Written once a turn, however often it is set. */
+    private final class StoredCell implements Cell {
+        private final DurableMap<Long> table;
+        private long value;
+        private boolean changed;
+
+        StoredCell(String name) {
+            table = store.open(name, Long.class);
+            value = Objects.requireNonNullElse(table.get(0), 0L);
+        }
+
+        @Override
+        public long get() {
+            return value;
+        }
+
+        @Override
+        public void set(long next) {
+            value = next;
+            if (!changed) {
+                changed = true;
+                changedCells.add(this);
+            }
+        }
+
+        void write() {
+            changed = false;
+            table.put(0, value);
+        }
+    }
+
+    private final Store store;
+    private final List<StoredCell> changedCells = new ArrayList<>();
+    private final Map<String, Cell> cells = new TreeMap<>();
+    private final Cell counter;
+    private final boolean fresh;
+
+    Durables(Journal journal, Conditions conditions) {
+        store = new Store(journal);
+        fresh = store.isEmpty();
+        counter = new StoredCell(COUNTER);
+        if (fresh) {
+            counter.set(conditions.replacements() * VALUES_PER_REPLACEMENT);
+        }
+        Cell wipes = new StoredCell(WIPES);
+        if (wipes.get() < conditions.wipes()) {
+            store.wipeExcept(Set.of(COUNTER, WIPES));
+            wipes.set(conditions.wipes());
+        }
+    }
+
+    /** Whether no earlier process had written to this storage. */
+    boolean fresh() {
+        return fresh;
+    }
+
+    Cell counter() {
+        return counter;
+    }
+
+    Cell cell(String name) {
+        return cells.computeIfAbsent(name, _ -> new StoredCell("cell " + name));
+    }
+
+    Map<String, Cell> cells() {
+        return cells;
+    }
+
+    <V> DurableMap<V> map(String name, Class<V> valueType) {
+        return store.open("map " + name, valueType);
+    }
+
+    void commit() {
+        changedCells.forEach(StoredCell::write);
+        changedCells.clear();
+        store.commit();
+    }
+}

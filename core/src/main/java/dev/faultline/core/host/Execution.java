@@ -1,0 +1,115 @@
+package dev.faultline.core.host;
+
+import dev.faultline.api.Application;
+import dev.faultline.api.Batch;
+import dev.faultline.api.Bundle;
+import dev.faultline.api.Bytes;
+import dev.faultline.api.Frames;
+import dev.faultline.api.Snapshot;
+import dev.faultline.core.Report;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Executes each request once, answers the clients, and gives the safety check its evidence. */
+final class Execution {
+    /** States are hashed when the algorithm takes a snapshot anyway, or else after so many batches. */
+    private static final int HASH_PERIOD = 1024;
+
+    private final Application application;
+    private final RequestPool pool;
+    private final Consumer<Bundle.Reply> clients;
+    private final Consumer<Report> evidence;
+    private final ClientTable table = new ClientTable();
+    private final Frames.Writer replies = new Frames.Writer();
+    private long position;
+    private int executedInBatch;
+    private @Nullable Snapshot latest;
+
+    Execution(Application application, RequestPool pool, Consumer<Bundle.Reply> clients, Consumer<Report> evidence) {
+        this.application = application;
+        this.pool = pool;
+        this.clients = clients;
+        this.evidence = evidence;
+    }
+
+    /** Takes a bundle from its client, and returns whether it is new. One that ran before is answered again. */
+    boolean admit(Bundle bundle) {
+        return !answerIfExecuted(bundle) && pool.add(bundle);
+    }
+
+    private boolean answerIfExecuted(Bundle bundle) {
+        Bytes cached = table.repliesTo(bundle);
+        if (cached != null) {
+            clients.accept(new Bundle.Reply(bundle.sequence(), cached));
+        }
+        return table.hasExecuted(bundle);
+    }
+
+    void deliver(Batch batch) {
+        if (position % HASH_PERIOD == 0 && position - (latest == null ? 0 : latest.position()) >= HASH_PERIOD) {
+            snapshot();
+        }
+        executedInBatch = 0;
+        var repliesHash = new Fingerprint();
+        for (Bundle bundle : batch.bundles()) {
+            pool.remove(bundle);
+            if (!table.hasExecuted(bundle)) {
+                Bytes answer = execute(bundle);
+                table.add(bundle, answer);
+                repliesHash.add(answer);
+                clients.accept(new Bundle.Reply(bundle.sequence(), answer));
+            }
+        }
+        position++;
+        evidence.accept(new Report.Delivered(position, executedInBatch, batch.digest().first(), repliesHash.value()));
+    }
+
+    private Bytes execute(Bundle bundle) {
+        var requests = new Frames.Reader(bundle.requests());
+        while (requests.advance()) {
+            application.execute(requests.frame(), replies.begin());
+            replies.end();
+            executedInBatch++;
+        }
+        return replies.finish();
+    }
+
+    long position() {
+        return position;
+    }
+
+    Snapshot snapshot() {
+        if (latest == null || latest.position() != position) {
+            var state = new ByteArrayOutputStream(latest == null ? 1024 : latest.state().length() + 1024);
+            try (var out = new DataOutputStream(state)) {
+                table.save(out);
+                application.save(out);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            latest = new Snapshot(position, Bytes.wrap(state.toByteArray()));
+            evidence.accept(new Report.StateHashed(position, new Fingerprint().add(latest.state()).value()));
+        }
+        return latest;
+    }
+
+    void restore(Snapshot snapshot) {
+        try (var in = new DataInputStream(new ByteArrayInputStream(snapshot.state().toArray()))) {
+            table.load(in);
+            application.load(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        position = snapshot.position();
+        // Hash what the application holds now, not what it was given: that checks its load too.
+        latest = null;
+        snapshot();
+        pool.all().stream().filter(this::answerIfExecuted).forEach(pool::remove);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.faultline.core.host;
+
+import dev.faultline.core.Report;
+import dev.faultline.core.Wire;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Counts a replica's messages, drops those that faults omit, and holds the others until the turn is durable. */
+final class Mailroom {
+    private record Letter(int to, byte[] message) {}
+
+    private static final class Counts {
+        long sent;
+        long received;
+        long omitted;
+    }
+
+    private final Wire wire;
+    private final Omissions omissions;
+    private final List<Letter> held = new ArrayList<>();
+    private final Map<String, Counts> counts = new HashMap<>();
+
+    Mailroom(Wire wire, Omissions omissions) {
+        this.wire = wire;
+        this.omissions = omissions;
+    }
+
+    void post(int to, String type, byte[] message) {
+        if (message.length > Wire.MAX_MESSAGE_BYTES) {
+            throw new IllegalArgumentException(
+                    "a " + type + " has " + message.length + " bytes, and the limit is " + Wire.MAX_MESSAGE_BYTES);
+        }
+        if (omissions.dropsOutgoing(to, type)) {
+            countsOf(type).omitted++;
+        } else {
+            countsOf(type).sent++;
+            held.add(new Letter(to, message));
+        }
+    }
+
+    /** Whether a message that arrived is to be handled. */
+    boolean accept(int from, String type) {
+        if (omissions.dropsIncoming(from, type)) {
+            countsOf(type).omitted++;
+            return false;
+        }
+        countsOf(type).received++;
+        return true;
+    }
+
+    void release() {
+        for (Letter letter : held) {
+            wire.send(letter.to(), letter.message());
+        }
+        held.clear();
+    }
+
+    List<Report.Traffic> traffic() {
+        return new TreeMap<>(counts).entrySet().stream()
+                .map(type -> new Report.Traffic(type.getKey(), type.getValue().sent, type.getValue().received, type.getValue().omitted))
+                .toList();
+    }
+
+    private Counts countsOf(String type) {
+        return counts.computeIfAbsent(type, _ -> new Counts());
+    }
+}

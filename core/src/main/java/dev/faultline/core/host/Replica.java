@@ -1,0 +1,114 @@
+package dev.faultline.core.host;
+
+import dev.faultline.api.AlgorithmProvider;
+import dev.faultline.core.Conditions;
+import dev.faultline.core.Deployment;
+import dev.faultline.core.Node;
+import dev.faultline.core.Report;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process's life as a replica. Each turn ends in three steps: its writes become durable, its reports go out, and
+ * then its messages. A handler that throws ends that life: nothing of its turn gets out but the failure.
+ */
+public final class Replica implements Node {
+    private static final long SAMPLE_PERIOD = Duration.ofSeconds(1).toNanos();
+
+    private final Platform platform;
+    private final List<Report> reports = new ArrayList<>();
+    private @Nullable Turns<?> turns;
+    private long nextSample;
+    private boolean finishing;
+
+    /** Reads the storage and starts the protocol. That is the first turn, which the caller ends. */
+    public Replica(Deployment deployment, int self, Platform platform, Conditions initial) {
+        this.platform = platform;
+        try {
+            Turns<?> started = create(deployment.algorithm(), deployment, self, initial);
+            turns = started;
+            reports.addFirst(new Report.Started(started.context().durables.fresh()));
+            apply(initial);
+            started.start();
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+        nextSample = platform.clock().nanoTime() + SAMPLE_PERIOD;
+    }
+
+    private <M> Turns<M> create(AlgorithmProvider<M> algorithm, Deployment deployment, int self, Conditions initial) {
+        var context = new HostContext<>(algorithm.messageType(), deployment, self, platform, initial, reports::add);
+        return new Turns<>(context, algorithm.create(context));
+    }
+
+    /** Puts the omissions in force. The caller has configured the links. */
+    public void apply(Conditions conditions) {
+        if (turns != null) {
+            turns.context().omissions.configure(conditions.omissions());
+        }
+        reports.add(new Report.Applied(conditions.version()));
+    }
+
+    /** Makes this turn the last: it ends with the state's hash, the final counts and {@link Report.Finished}. */
+    public void finish() {
+        finishing = true;
+    }
+
+    @Override
+    public void receive(int from, ByteBuffer message) {
+        try {
+            if (turns != null) {
+                turns.receive(from, message);
+            }
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+    }
+
+    @Override
+    public long endTurn() {
+        long deadline = NEVER;
+        try {
+            if (turns != null) {
+                deadline = endLiveTurn(turns);
+            }
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+        if (finishing) {
+            finishing = false;
+            turns = null;
+            reports.add(new Report.Finished());
+        }
+        if (!reports.isEmpty()) {
+            platform.reports().accept(List.copyOf(reports));
+            reports.clear();
+        }
+        if (turns != null) {
+            turns.context().mailroom.release();
+        }
+        return deadline;
+    }
+
+    private long endLiveTurn(Turns<?> live) {
+        long deadline = live.end();
+        if (finishing) {
+            live.hashState();
+        }
+        long now = platform.clock().nanoTime();
+        if (finishing || now >= nextSample) {
+            reports.add(live.context().sample());
+            nextSample += ((now - nextSample) / SAMPLE_PERIOD + 1) * SAMPLE_PERIOD;
+        }
+        return Math.min(deadline, nextSample);
+    }
+
+    private void fail(Throwable cause) {
+        reports.clear();
+        reports.add(Report.Failed.of(turns == null ? "start" : turns.event(), cause));
+        turns = null;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.faultline.core.host;
+
+import dev.faultline.api.Batch;
+import dev.faultline.api.Bundle;
+import dev.faultline.api.Requests;
+import dev.faultline.core.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.stream.Stream;
+
+/** The bundles that wait at a replica, oldest first. */
+final class RequestPool implements Requests {
+    /** Above a generator's window, so what a cut-off replica drops at this limit is long confirmed. */
+    private static final long MAX_BYTES = 2L * Bundle.WINDOW_BYTES;
+
+    private record Key(int generator, long sequence) {
+        Key(Bundle bundle) {
+            this(bundle.generator(), bundle.sequence());
+        }
+    }
+
+    private record Waiting(Bundle bundle, long since) {}
+
+    private final Clock clock;
+
+    /** All of these are older than those in {@link #untaken}. */
+    private SequencedMap<Key, Waiting> taken = new LinkedHashMap<>();
+
+    private SequencedMap<Key, Waiting> untaken = new LinkedHashMap<>();
+    private long bytes;
+
+    RequestPool(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** Returns false if the bundle waits already. */
+    boolean add(Bundle bundle) {
+        var key = new Key(bundle);
+        if (taken.containsKey(key) || untaken.putIfAbsent(key, new Waiting(bundle, clock.nanoTime())) != null) {
+            return false;
+        }
+        bytes += weightOf(bundle);
+        while (bytes > MAX_BYTES) {
+            remove(oldest().bundle());
+        }
+        return true;
+    }
+
+    void remove(Bundle bundle) {
+        var key = new Key(bundle);
+        Waiting removed = taken.containsKey(key) ? taken.remove(key) : untaken.remove(key);
+        if (removed != null) {
+            bytes -= weightOf(removed.bundle());
+        }
+    }
+
+    List<Bundle> all() {
+        return Stream.concat(taken.values().stream(), untaken.values().stream()).map(Waiting::bundle).toList();
+    }
+
+    @Override
+    public boolean anyWaiting() {
+        return !taken.isEmpty() || !untaken.isEmpty();
+    }
+
+    @Override
+    public Duration longestWait() {
+        return anyWaiting() ? Duration.ofNanos(clock.nanoTime() - oldest().since()) : Duration.ZERO;
+    }
+
+    @Override
+    public boolean anyToTake() {
+        return !untaken.isEmpty();
+    }
+
+    @Override
+    public Batch take(int maxBytes) {
+        var bundles = new ArrayList<Bundle>();
+        long room = maxBytes;
+        while (!untaken.isEmpty()) {
+            Map.Entry<Key, Waiting> next = untaken.firstEntry();
+            room -= next.getValue().bundle().requests().length();
+            if (room < 0 && !bundles.isEmpty()) {
+                break;
+            }
+            untaken.remove(next.getKey());
+            taken.put(next.getKey(), next.getValue());
+            bundles.add(next.getValue().bundle());
+        }
+        return new Batch(bundles);
+    }
+
+    @Override
+    public void putBack() {
+        if (!taken.isEmpty()) {
+            taken.putAll(untaken);
+            untaken = taken;
+            taken = new LinkedHashMap<>();
+        }
+    }
+
+    private Waiting oldest() {
+        return (taken.isEmpty() ? untaken : taken).firstEntry().getValue();
+    }
+
+    private static long weightOf(Bundle bundle) {
+        return Bundle.OVERHEAD_BYTES + bundle.requests().length();
+    }
+}

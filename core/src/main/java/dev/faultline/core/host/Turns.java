@@ -1,0 +1,89 @@
+package dev.faultline.core.host;
+
+import dev.faultline.api.AtomicBroadcast;
+import dev.faultline.api.Bundle;
+import dev.faultline.core.codec.Codec;
+import dev.faultline.model.plan.Effect;
+import java.nio.ByteBuffer;
+
+/** Calls a protocol's handlers, and remembers which one runs so that a failure can name it. */
+final class Turns<M> {
+    private static final Codec<Bundle> BUNDLES = Codec.of(Bundle.class);
+
+    /** A protocol that keeps writing to itself must still let its turn end. */
+    private static final int MAX_OWN_MESSAGES = 1024;
+
+    private final HostContext<M> context;
+    private final AtomicBroadcast<M> protocol;
+    private boolean requestsArrived;
+    private String eventKind = "start";
+    private String eventName = "";
+
+    Turns(HostContext<M> context, AtomicBroadcast<M> protocol) {
+        this.context = context;
+        this.protocol = protocol;
+    }
+
+    HostContext<M> context() {
+        return context;
+    }
+
+    String event() {
+        return (eventKind + " " + eventName).strip();
+    }
+
+    void start() {
+        protocol.onStart();
+    }
+
+    void receive(int from, ByteBuffer encoded) {
+        enter("decoding", "");
+        if (from != context.replicas()) {
+            M message = context.codec.decode(encoded);
+            if (context.mailroom.accept(from, HostContext.typeOf(message))) {
+                handle(from, message);
+            }
+        } else if (context.mailroom.accept(from, Effect.Omission.REQUEST)) {
+            requestsArrived |= context.execution.admit(BUNDLES.decode(encoded));
+        }
+    }
+
+    /** Runs what is due, makes the turn durable, and returns when more will be due. */
+    long end() {
+        handleOwnMessages();
+        context.timers.expire((name, handler) -> {
+            enter("timer", name);
+            handler.run();
+        });
+        if (requestsArrived) {
+            requestsArrived = false;
+            enter("new requests", "");
+            protocol.onRequests();
+        }
+        handleOwnMessages();
+        enter("writing to storage", "");
+        context.durables.commit();
+        return context.toSelf.isEmpty() ? context.timers.nextDeadline() : context.nanoTime();
+    }
+
+    void hashState() {
+        enter("saving the state", "");
+        context.snapshot();
+    }
+
+    private void handleOwnMessages() {
+        for (int handled = 0; handled < MAX_OWN_MESSAGES && !context.toSelf.isEmpty(); handled++) {
+            handle(context.self(), context.toSelf.removeFirst());
+        }
+    }
+
+    private void handle(int from, M message) {
+        enter("message", HostContext.typeOf(message));
+        protocol.onMessage(from, message);
+    }
+
+    private void enter(String kind, String name) {
+        eventKind = kind;
+        eventName = name;
+    }
+}

@@ -1,0 +1,196 @@
+package dev.faultline.core.storage;
+
+import dev.faultline.api.Bytes;
+import dev.faultline.api.DurableMap;
+import dev.faultline.core.codec.Codec;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Named, sorted tables in a {@link Journal}. The changes of one turn are one entry, so a crash keeps all or none. The
+ * journal stays within about twice the live data, since what is still alive in its oldest segment moves to the newest.
+ */
+public final class Store {
+    /** Roughly what the journal spends on a change beside its value. */
+    private static final int CHANGE_BYTES = 48;
+
+    private sealed interface Change {}
+
+    private record Put(String table, long key, Bytes value) implements Change {}
+
+    private record Remove(String table, long from, long to) implements Change {}
+
+    private record Entry(List<Change> changes) {}
+
+    private static final Codec<Entry> ENTRIES = Codec.of(Entry.class);
+
+    private static final class Slot {
+        final int bytes;
+
+        /** Once its table is open, this encodes the value again, so that it is not in memory twice. */
+        Supplier<Bytes> encoded;
+
+        int segment = Integer.MAX_VALUE;
+
+        Slot(Bytes value) {
+            bytes = CHANGE_BYTES + value.length();
+            encoded = () -> value;
+        }
+    }
+
+    private final Journal journal;
+    private final Map<String, NavigableMap<Long, Slot>> tables = new TreeMap<>();
+    private final Set<String> open = new HashSet<>();
+    private final List<Change> changes = new ArrayList<>();
+    private final List<Slot> unplaced = new ArrayList<>();
+    private final NavigableMap<Integer, Long> segmentBytes = new TreeMap<>();
+    private long journalBytes;
+    private long liveBytes;
+
+    public Store(Journal journal) {
+        this.journal = journal;
+        journal.replay((entry, segment) -> {
+            int bytes = entry.remaining();
+            ENTRIES.decode(entry).changes().forEach(this::apply);
+            place(segment, bytes);
+        });
+    }
+
+    public boolean isEmpty() {
+        return liveBytes == 0;
+    }
+
+    /** Empties all tables but those named. No other may be open. */
+    public void wipeExcept(Set<String> spared) {
+        tables.forEach((name, slots) -> {
+            if (!spared.contains(name) && !slots.isEmpty()) {
+                change(new Remove(name, Long.MIN_VALUE, Long.MAX_VALUE));
+            }
+        });
+    }
+
+    public <V> DurableMap<V> open(String name, Class<V> valueType) {
+        if (!open.add(name)) {
+            throw new IllegalArgumentException(name + " is open already; keep the first one");
+        }
+        return new Table<>(name, Codec.of(valueType));
+    }
+
+    /** Makes the changes since the last call durable. */
+    public void commit() {
+        if (changes.isEmpty()) {
+            return;
+        }
+        append();
+        int oldest = segmentBytes.firstKey();
+        if (oldest < segmentBytes.lastKey() && journalBytes > 2 * liveBytes) {
+            moveOutOf(oldest);
+            journalBytes -= segmentBytes.pollFirstEntry().getValue();
+            journal.dropBelow(segmentBytes.firstKey());
+        }
+    }
+
+    private void moveOutOf(int segment) {
+        tables.forEach((name, slots) -> slots.forEach((key, slot) -> {
+            if (slot.segment == segment) {
+                changes.add(new Put(name, key, slot.encoded.get()));
+                unplaced.add(slot);
+            }
+        }));
+        if (!changes.isEmpty()) {
+            append();
+        }
+    }
+
+    private void append() {
+        byte[] entry = ENTRIES.encode(new Entry(changes));
+        changes.clear();
+        place(journal.append(ByteBuffer.wrap(entry)), entry.length);
+    }
+
+    private void place(int segment, long entryBytes) {
+        unplaced.forEach(slot -> slot.segment = segment);
+        unplaced.clear();
+        segmentBytes.merge(segment, entryBytes, Long::sum);
+        journalBytes += entryBytes;
+    }
+
+    private void change(Change change) {
+        changes.add(change);
+        apply(change);
+    }
+
+    private void apply(Change change) {
+        switch (change) {
+            case Put put -> {
+                var slot = new Slot(put.value());
+                unplaced.add(slot);
+                Slot replaced = slotsOf(put.table()).put(put.key(), slot);
+                liveBytes += slot.bytes - (replaced == null ? 0 : replaced.bytes);
+            }
+            case Remove remove -> {
+                Collection<Slot> removed = slotsOf(remove.table()).subMap(remove.from(), remove.to()).values();
+                removed.forEach(slot -> liveBytes -= slot.bytes);
+                removed.clear();
+            }
+        }
+    }
+
+    private NavigableMap<Long, Slot> slotsOf(String table) {
+        return tables.computeIfAbsent(table, _ -> new TreeMap<>());
+    }
+
+    private final class Table<V> implements DurableMap<V> {
+        private final String name;
+        private final Codec<V> codec;
+        private final NavigableMap<Long, V> values = new TreeMap<>();
+
+        Table(String name, Codec<V> codec) {
+            this.name = name;
+            this.codec = codec;
+            slotsOf(name).forEach((key, slot) -> keep(key, codec.decode(slot.encoded.get().asBuffer()), slot));
+        }
+
+        private void keep(long key, V value, Slot slot) {
+            values.put(key, value);
+            slot.encoded = () -> Bytes.wrap(codec.encode(value));
+        }
+
+        @Override
+        public @Nullable V get(long key) {
+            return values.get(key);
+        }
+
+        @Override
+        public void put(long key, V value) {
+            if (key == Long.MAX_VALUE) {
+                throw new IllegalArgumentException("no range could remove the key Long.MAX_VALUE from " + name);
+            }
+            change(new Put(name, key, Bytes.wrap(codec.encode(value))));
+            keep(key, value, unplaced.getLast());
+        }
+
+        @Override
+        public void removeRange(long from, long to) {
+            if (from < to && !values.subMap(from, to).isEmpty()) {
+                values.subMap(from, to).clear();
+                change(new Remove(name, from, to));
+            }
+        }
+
+        @Override
+        public NavigableMap<Long, V> entries() {
+            return Collections.unmodifiableNavigableMap(values);
+        }
+    }
+}
