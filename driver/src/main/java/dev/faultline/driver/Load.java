@@ -1,0 +1,119 @@
+package dev.faultline.driver;
+
+import dev.faultline.api.ApplicationProvider;
+import dev.faultline.api.Bundle;
+import dev.faultline.clients.load.Arrivals;
+import dev.faultline.clients.load.ClosedLoop;
+import dev.faultline.clients.load.LoadGenerator;
+import dev.faultline.clients.load.OpenLoop;
+import dev.faultline.clients.load.Outlet;
+import dev.faultline.core.Deployment;
+import dev.faultline.core.Seeds;
+import dev.faultline.core.codec.Codec;
+import dev.faultline.model.plan.ExperimentPlan;
+import dev.faultline.model.plan.Workload;
+import dev.faultline.results.Recorder;
+import dev.faultline.results.RunEvent;
+import java.nio.ByteBuffer;
+import java.util.function.DoubleSupplier;
+import java.util.function.IntPredicate;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Connects a {@link LoadGenerator} to the plan, the wire and the recording. */
+final class Load implements Outlet {
+    private static final Codec<Bundle> BUNDLES = Codec.of(Bundle.class);
+    private static final Codec<Bundle.Reply> REPLIES = Codec.of(Bundle.Reply.class);
+
+    /** Small enough that a draw below zero, which would shift the mean, is one in 30,000. */
+    private static final double NORMAL_DEVIATION = 0.25;
+
+    private final int replicas;
+    private final Backend backend;
+    private final Recorder recorder;
+    private final Arrivals arrivals;
+    private final LoadGenerator generator;
+    private @Nullable Rates rates;
+    private Workload workload;
+
+    Load(Deployment deployment, Backend backend, Recorder recorder) {
+        ExperimentPlan plan = deployment.plan();
+        this.backend = backend;
+        this.recorder = recorder;
+        replicas = plan.replicas();
+        workload = plan.workload();
+        long start = -plan.warmup().toNanos();
+        arrivals = switch (workload.pacing()) {
+            case Workload.ClosedLoop closed -> new ClosedLoop(closed.concurrency(), start);
+            case Workload.OpenLoop open -> {
+                rates = new Rates(open, start);
+                yield new OpenLoop(rates.steps(), gaps(open.arrivals(), Seeds.stream(plan.seed(), "arrivals")));
+            }
+        };
+        var settings = new LoadGenerator.Settings(
+                replicas,
+                deployment.algorithm().faultModel().replyQuorum(plan.tolerate()),
+                workload.payloadBytes(),
+                workload.clients().orElse(Integer.MAX_VALUE));
+        var setup = new ApplicationProvider.ClientSetup(
+                deployment.applicationParameters(), workload.payloadBytes(), Seeds.stream(plan.seed(), "clients"));
+        generator = new LoadGenerator(settings, arrivals, deployment.application().createClients(setup), this);
+    }
+
+    private static DoubleSupplier gaps(Workload.Arrivals distribution, RandomGenerator random) {
+        return switch (distribution) {
+            case CONSTANT -> () -> 1;
+            case UNIFORM -> () -> random.nextDouble(2);
+            case NORMAL -> () -> Math.max(0, random.nextGaussian(1, NORMAL_DEVIATION));
+            case POISSON -> random::nextExponential;
+        };
+    }
+
+    LoadGenerator generator() {
+        return generator;
+    }
+
+    void receive(int replica, ByteBuffer message, long now) {
+        generator.onReply(replica, REPLIES.decode(message), now);
+    }
+
+    void edit(Workload edited, long now) {
+        if (!edited.equals(workload) && rates != null && edited.pacing() instanceof Workload.OpenLoop pacing) {
+            rates.replaceFrom(now, pacing);
+            ((OpenLoop) arrivals).reschedule(rates.steps());
+            workload = edited;
+        }
+    }
+
+    /** The workload with its live edits as stages. */
+    Workload asItHappened() {
+        return rates != null && workload.pacing() instanceof Workload.OpenLoop pacing
+                ? new Workload(rates.asStages(pacing.arrivals()), workload.payloadBytes(), workload.clients())
+                : workload;
+    }
+
+    @Override
+    public void send(Bundle bundle, IntPredicate wanted) {
+        byte[] message = BUNDLES.encode(bundle);
+        for (int replica = 0; replica < replicas; replica++) {
+            if (wanted.test(replica)) {
+                backend.wire().send(replica, message);
+            }
+        }
+    }
+
+    @Override
+    public void offered(long firstRequest, long[] intended, long sent, boolean heldBack) {
+        recorder.record(new RunEvent.Offered(firstRequest, intended, sent, heldBack));
+    }
+
+    @Override
+    public void neverSent(long firstRequest, long[] intended) {
+        offered(firstRequest, intended, RunEvent.Offered.NEVER_SENT, true);
+    }
+
+    @Override
+    public void confirmed(long firstRequest, long[] intended, long at) {
+        recorder.record(new RunEvent.Confirmed(firstRequest, intended, at));
+    }
+}

@@ -1,0 +1,286 @@
+package dev.faultline.driver;
+
+import dev.faultline.core.Clock;
+import dev.faultline.core.Deployment;
+import dev.faultline.core.Node;
+import dev.faultline.core.Report;
+import dev.faultline.driver.faults.Faults;
+import dev.faultline.model.plan.ExperimentPlan;
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.status.Progress;
+import dev.faultline.model.status.Progress.Stage;
+import dev.faultline.results.Recorder;
+import dev.faultline.results.RunEvent;
+import dev.faultline.results.RunEvent.Ending;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The course of one run, from waiting for the replicas to collecting their last evidence. It is the node that generates
+ * load. One thread owns it, and ends a turn after each call.
+ */
+public final class Run implements Node {
+    private static final long TICK = Duration.ofSeconds(1).toNanos();
+    private static final long DRAIN_AFTER_INTERRUPT = Duration.ofSeconds(1).toNanos();
+    private static final long COLLECTION_LIMIT = Duration.ofSeconds(10).toNanos();
+
+    private final Backend backend;
+    private final Recorder recorder;
+    private final Clock clock;
+    private final long start;
+    private final LiveFigures figures;
+    private final Roster roster;
+    private final Load load;
+    private final Faults faults;
+
+    private ExperimentPlan plan;
+    private Stage stage = Stage.STARTING;
+    private long clockAtZero;
+    private long nextTick = NEVER;
+    private long loadEnd = NEVER;
+    private long drainEnd = NEVER;
+    private long drainedAt;
+    private Ending ending = Ending.COMPLETED;
+    private String endingDetail = "";
+    private boolean replayStale = true;
+
+    public Run(RunPlan initial, Deployment deployment, Backend backend, Recorder results, Clock clock) {
+        this.backend = backend;
+        this.clock = clock;
+        plan = initial.experiment();
+        start = -plan.warmup().toNanos();
+        figures = new LiveFigures(start);
+        recorder = results.andThen(figures);
+        roster = new Roster(plan.replicas(), recorder);
+        load = new Load(deployment, backend, recorder);
+        faults = new Faults(initial, deployment.algorithm().faultModel(), backend::apply, recorder);
+        planEnd(start);
+    }
+
+    /** Stands at the start of the warm-up until the replicas run. */
+    private long now() {
+        return nextTick == NEVER ? start : clock.nanoTime() - clockAtZero;
+    }
+
+    private boolean isLoading() {
+        return stage.compareTo(Stage.DRAINING) < 0;
+    }
+
+    private boolean isLive() {
+        return stage.compareTo(Stage.COLLECTING) < 0;
+    }
+
+    public boolean ended() {
+        return stage == Stage.ENDED;
+    }
+
+    public Progress progress() {
+        return figures.progress(stage, isLive() ? now() : drainedAt, roster.leader(), faults.statuses());
+    }
+
+    public void report(int replica, Report report) {
+        if (ended()) {
+            return;
+        }
+        long now = now();
+        faults.take(replica, report, now);
+        roster.take(replica, report, now, clock.nanoTime());
+        if (report instanceof Report.Failed(String event, String stackTrace)) {
+            fail("Replica " + replica + " failed in: " + event + "\n" + stackTrace);
+        }
+    }
+
+    /** A replica's storage is gone, its trusted counter included. It gets new conditions at once. */
+    public void replaced(int replica) {
+        if (isLive()) {
+            faults.replaced(replica, now());
+        }
+    }
+
+    /** Takes a plan in which only what may change during a run has changed. */
+    public void edit(RunPlan edited) {
+        if (!isLive()) {
+            return;
+        }
+        long now = now();
+        endLoadIfDue(now);
+        faults.edit(edited, now);
+        if (isLoading()) {
+            plan = edited.experiment();
+            load.edit(plan.workload(), now);
+            planEnd(now);
+        }
+        replayStale = true;
+    }
+
+    /** Ends the run soon. A run that has no duration is complete then; any other is partial. */
+    public void interrupt() {
+        if (!isLive()) {
+            return;
+        }
+        long now = now();
+        if (plan.duration().isPresent() || !isLoading()) {
+            ending = Ending.INTERRUPTED;
+            endingDetail = isLoading() ? "It was interrupted." : "It was interrupted in its drain.";
+            drainEnd = Math.min(drainEnd, now + DRAIN_AFTER_INTERRUPT);
+        }
+        endLoad(now);
+    }
+
+    /** Ends the run at once, keeping what it has recorded. The first cause is the one that the result names. */
+    public void fail(String cause) {
+        if (ended() || ending == Ending.FAILED) {
+            return;
+        }
+        ending = Ending.FAILED;
+        endingDetail = cause;
+        long now = now();
+        drainEnd = now;
+        endLoad(now);
+    }
+
+    private void planEnd(long now) {
+        long planned = plan.stop() ? now : plan.duration().map(Duration::toNanos).orElse(NEVER);
+        loadEnd = load.generator().endAt(Math.max(planned, now));
+    }
+
+    private void endLoad(long now) {
+        if (isLoading()) {
+            loadEnd = load.generator().endAt(Math.min(loadEnd, now));
+            beginDrain();
+        }
+    }
+
+    private void endLoadIfDue(long now) {
+        if (isLoading() && now >= loadEnd && (stage != Stage.STARTING || plan.stop())) {
+            beginDrain();
+        }
+    }
+
+    private void beginDrain() {
+        if (stage == Stage.STARTING) {
+            startClock();
+        }
+        stage = Stage.DRAINING;
+        drainEnd = Math.min(drainEnd, loadEnd + plan.drain().toNanos());
+        recorder.record(new RunEvent.LoadEnded(loadEnd));
+        replayStale = true;
+    }
+
+    private void startClock() {
+        clockAtZero = clock.nanoTime() - start;
+        nextTick = tickAfter(start);
+    }
+
+    private static long tickAfter(long time) {
+        return (Math.floorDiv(time, TICK) + 1) * TICK;
+    }
+
+    @Override
+    public void receive(int from, ByteBuffer message) {
+        try {
+            if (isLive()) {
+                long now = now();
+                if (now <= drainEnd) {
+                    load.receive(from, message, now);
+                }
+            }
+        } catch (RuntimeException e) {
+            failInClient(e);
+        }
+    }
+
+    @Override
+    public long endTurn() {
+        long now = now();
+        long deadline = isLive() ? endLiveTurn(now) : NEVER;
+        if (stage == Stage.COLLECTING) {
+            deadline = collect(now);
+        }
+        return deadline == NEVER || nextTick == NEVER ? NEVER : deadline + clockAtZero;
+    }
+
+    private long endLiveTurn(long now) {
+        endLoadIfDue(now);
+        long deadline = faults.advance(now, loadEnd, roster.leader());
+        if (stage == Stage.STARTING) {
+            if (!faults.isSettled(roster::isRunning)) {
+                return NEVER;
+            }
+            startClock();
+            stage = Stage.WARMING_UP;
+        }
+        if (stage == Stage.WARMING_UP && now >= 0) {
+            stage = Stage.MEASURING;
+        }
+        deadline = Math.min(deadline, generateLoad(now));
+        if (now >= nextTick) {
+            recordReplay();
+            recorder.record(new RunEvent.Tick(now));
+            nextTick = tickAfter(now);
+        }
+        if (stage == Stage.DRAINING && (now >= drainEnd || load.generator().isDrained())) {
+            beginCollection(now);
+        }
+        return Math.min(Math.min(deadline, nextTick), isLoading() ? loadEnd : drainEnd);
+    }
+
+    private long generateLoad(long now) {
+        try {
+            return ending == Ending.FAILED ? NEVER : load.generator().work(now);
+        } catch (RuntimeException e) {
+            failInClient(e);
+            return now;
+        }
+    }
+
+    private void failInClient(RuntimeException cause) {
+        fail("A client failed:\n" + Report.Failed.of("client", cause).stackTrace());
+    }
+
+    private void beginCollection(long now) {
+        stage = Stage.COLLECTING;
+        drainedAt = Math.max(loadEnd, Math.min(now, drainEnd));
+        for (int replica = 0; replica < plan.replicas(); replica++) {
+            backend.finish(replica);
+        }
+        nextTick = now + COLLECTION_LIMIT;
+    }
+
+    private long collect(long now) {
+        if (!roster.allFinished() && now < nextTick) {
+            return nextTick;
+        }
+        load.generator().abandon();
+        roster.recordGaps(now);
+        faults.warnOfUnfired();
+        replayStale = true;
+        recordReplay();
+        recorder.record(new RunEvent.Ended(drainedAt, ending, endingDetail));
+        stage = Stage.ENDED;
+        return NEVER;
+    }
+
+    private void recordReplay() {
+        if (faults.takeReplayDue() || replayStale) {
+            replayStale = false;
+            Optional<Duration> lasted = isLoading() || loadEnd <= 0 ? plan.duration() : Optional.of(Duration.ofNanos(loadEnd));
+            var experiment = new ExperimentPlan(
+                    plan.name(),
+                    plan.algorithm(),
+                    plan.replicas(),
+                    plan.tolerate(),
+                    plan.application(),
+                    load.asItHappened(),
+                    faults.replayNetwork(),
+                    plan.warmup(),
+                    lasted,
+                    plan.drain(),
+                    false,
+                    plan.seed(),
+                    plan.objectives());
+            recorder.record(new RunEvent.Replayable(new RunPlan(experiment, faults.replayFaults())));
+        }
+    }
+}

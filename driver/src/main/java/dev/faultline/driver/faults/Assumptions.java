@@ -1,0 +1,51 @@
+package dev.faultline.driver.faults;
+
+import dev.faultline.api.FaultModel;
+import dev.faultline.model.plan.ExperimentPlan;
+import dev.faultline.results.Recorder;
+import dev.faultline.results.RunEvent;
+import java.util.BitSet;
+
+/** Notices when the faults go beyond what the algorithm tolerates, and who has forgotten what it promised. */
+final class Assumptions {
+    private final ExperimentPlan plan;
+    private final FaultModel model;
+    private final Recorder recorder;
+    private final BitSet wiped = new BitSet();
+    private boolean exceeded;
+
+    Assumptions(ExperimentPlan plan, FaultModel model, Recorder recorder) {
+        this.plan = plan;
+        this.model = model;
+        this.recorder = recorder;
+    }
+
+    void wiped(int replica, String cause, long now) {
+        if (!model.toleratesLies()) {
+            exceed(now, "Replica " + replica + " lost its storage, and the algorithm tolerates only crashes.");
+        } else if (!wiped.get(replica)) {
+            recorder.record(new RunEvent.Distrusted(now, replica, cause));
+        }
+        wiped.set(replica);
+    }
+
+    void counterReset(int replica, long now) {
+        if (model == FaultModel.HYBRID) {
+            exceed(now, "The trusted counter of replica " + replica + " started again.");
+        }
+    }
+
+    void check(Weather weather, long now) {
+        int faulty = plan.replicas() - weather.largestSoundGroup(replica -> !wiped.get(replica));
+        if (faulty > plan.tolerate()) {
+            exceed(now, faulty + " replicas were crashed, wiped, omitting or cut off at once, and f is " + plan.tolerate() + ".");
+        }
+    }
+
+    private void exceed(long now, String reason) {
+        if (!exceeded) {
+            exceeded = true;
+            recorder.record(new RunEvent.AssumptionsExceeded(now, reason));
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.faultline.driver.faults;
+
+import dev.faultline.model.plan.Effect;
+import dev.faultline.model.plan.Peer;
+import dev.faultline.model.plan.Target;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Turns roles into replica ids. Each method's result is empty if it needs a leader and there is none. */
+final class Casting {
+    private final int replicas;
+    private final OptionalInt leader;
+    private final RandomGenerator random;
+
+    Casting(int replicas, OptionalInt leader, RandomGenerator random) {
+        this.replicas = replicas;
+        this.leader = leader;
+        this.random = random;
+    }
+
+    Optional<List<Integer>> resolve(Target target) {
+        return switch (target) {
+            case Target.All() -> Optional.of(IntStream.range(0, replicas).boxed().toList());
+            case Target.Replicas(List<Integer> ids) -> Optional.of(ids.stream().distinct().sorted().toList());
+            case Target.Drawn(int count) -> Optional.of(draw(count, List.of()));
+            case Target.Leader _, Target.Followers _ when leader.isEmpty() -> Optional.empty();
+            case Target.Leader() -> Optional.of(List.of(leader.getAsInt()));
+            case Target.Followers(int count) -> Optional.of(draw(count, List.of(leader.getAsInt())));
+        };
+    }
+
+    /** Gives an id for each of the effect's {@link #mentions}. A follower is none of the replicas named otherwise. */
+    Optional<List<Peer>> resolve(List<Peer> mentions, List<Integer> targets) {
+        if (mentions.stream().allMatch(Peer.Id.class::isInstance)) {
+            return Optional.of(mentions);
+        }
+        if (leader.isEmpty()) {
+            return Optional.empty();
+        }
+        var named = new ArrayList<>(ids(mentions));
+        named.add(leader.getAsInt());
+        var cast = new ArrayList<Peer>();
+        for (Peer mention : mentions) {
+            cast.add(switch (mention) {
+                case Peer.Id id -> id;
+                case Peer.Leader() -> new Peer.Id(leader.getAsInt());
+                case Peer.Follower() -> new Peer.Id(drawFollower(named, targets));
+            });
+        }
+        return Optional.of(cast);
+    }
+
+    /** Where the leader's id leaves too few, it repeats a follower; it never takes the leader. */
+    private int drawFollower(List<Integer> named, List<Integer> targets) {
+        List<Integer> namedOrTargeted = Stream.concat(named.stream(), targets.stream()).toList();
+        int drawn = Stream.of(namedOrTargeted, named, List.of(leader.getAsInt()))
+                .flatMap(excluded -> draw(1, excluded).stream())
+                .findFirst()
+                .orElseThrow();
+        named.add(drawn);
+        return drawn;
+    }
+
+    private List<Integer> draw(int count, List<Integer> excluded) {
+        var candidates = new ArrayList<>(IntStream.range(0, replicas).boxed().toList());
+        candidates.removeAll(excluded);
+        Collections.shuffle(candidates, random);
+        return candidates.stream().limit(count).sorted().toList();
+    }
+
+    static List<Peer> mentions(Effect effect) {
+        return switch (effect) {
+            case Effect.Shaping shaping -> shaping.peers();
+            case Effect.Groups groups -> groups.groups().stream().flatMap(List::stream).toList();
+            case Effect.Cuts cuts -> cuts.links().stream().flatMap(cut -> Stream.of(cut.from(), cut.to())).toList();
+            case Effect.Omission _, Effect.Crash _ -> List.of();
+        };
+    }
+
+    /** The effect with these peers in place of its {@link #mentions}. */
+    static Effect bind(Effect effect, List<Peer> peers) {
+        Iterator<Peer> next = peers.iterator();
+        return switch (effect) {
+            case Effect.Shaping s -> new Effect.Shaping(
+                    s.latency(), s.extraLatency(), s.jitter(), s.distribution(), s.loss(), s.bitsPerSecond(), peers, s.direction(), s.clients());
+            case Effect.Groups(var groups, boolean clients) -> new Effect.Groups(
+                    groups.stream().map(group -> group.stream().map(_ -> next.next()).toList()).toList(), clients);
+            case Effect.Cuts(var links, boolean oneWay, boolean clients) -> new Effect.Cuts(
+                    links.stream().map(_ -> new Effect.Cut(next.next(), next.next())).toList(), oneWay, clients);
+            case Effect.Omission _, Effect.Crash _ -> effect;
+        };
+    }
+
+    /** The ids among the peers. */
+    static List<Integer> ids(List<Peer> peers) {
+        return peers.stream().flatMap(peer -> peer instanceof Peer.Id(int id) ? Stream.of(id) : Stream.empty()).toList();
+    }
+}

@@ -1,0 +1,213 @@
+package dev.faultline.driver.faults;
+
+import dev.faultline.api.FaultModel;
+import dev.faultline.core.Conditions;
+import dev.faultline.core.Report;
+import dev.faultline.model.plan.Effect;
+import dev.faultline.model.plan.ExperimentPlan;
+import dev.faultline.model.plan.Fault;
+import dev.faultline.model.plan.Network;
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.status.FaultStatus;
+import dev.faultline.results.Recorder;
+import dev.faultline.results.RunEvent;
+import dev.faultline.results.RunEvent.Step;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
+
+/** Keeps the nodes under the conditions that the schedule asks for, and records what happened. */
+public final class Faults {
+    /** Spans of the replay that may be written per second, so that a long run does not rewrite a long list each tick. */
+    private static final int REPLAY_SPANS_PER_TICK = 50;
+
+    private final int replicas;
+    private final Recorder recorder;
+    private final Timeline timeline;
+    private final Rollout rollout;
+    private final Assumptions assumptions;
+    private final Replay replay;
+    private final int[] wipes;
+    private final int[] replacements;
+    private final BitSet hasStorage = new BitSet();
+
+    private Network network;
+    private List<Activation> active = List.of();
+    private boolean stale = true;
+    private OptionalInt knownLeader = OptionalInt.empty();
+    private long knownEnd;
+    private long nextDue;
+    private boolean replayChanged;
+    private int ticksSinceReplay;
+
+    /** @param nodes takes a node's id and its new conditions */
+    public Faults(RunPlan plan, FaultModel model, BiConsumer<Integer, Conditions> nodes, Recorder recorder) {
+        ExperimentPlan experiment = plan.experiment();
+        this.recorder = recorder;
+        replicas = experiment.replicas();
+        network = experiment.network();
+        timeline = new Timeline(plan, -experiment.warmup().toNanos());
+        rollout = new Rollout(replicas, nodes, recorder);
+        assumptions = new Assumptions(experiment, model, recorder);
+        replay = new Replay(experiment);
+        wipes = new int[replicas + 1];
+        replacements = new int[replicas + 1];
+    }
+
+    public void edit(RunPlan plan, long now) {
+        timeline.edit(plan.faults(), now);
+        if (!plan.experiment().network().equals(network)) {
+            network = plan.experiment().network();
+            replay.networkEdited(network, now);
+        }
+        stale = true;
+    }
+
+    /** Does what is due, and returns when more will be. No fault fires from {@code end} on. */
+    public long advance(long now, long end, OptionalInt leader) {
+        if (stale || now >= nextDue || end != knownEnd || !leader.equals(knownLeader)) {
+            knownEnd = end;
+            knownLeader = leader;
+            nextDue = timeline.advance(now, end, leader);
+            List<Activation> next = timeline.active();
+            if (stale || !next.equals(active)) {
+                stale = false;
+                changeTo(next, now);
+            }
+        }
+        return nextDue;
+    }
+
+    private void changeTo(List<Activation> next, long now) {
+        var ended = new LinkedHashMap<Integer, Activation>();
+        active.forEach(activation -> ended.put(activation.id(), activation));
+        var steps = new ArrayList<Runnable>();
+        for (Activation activation : next) {
+            Activation before = ended.remove(activation.id());
+            if (activation.wipes() && (before == null || !before.wipes())) {
+                activation.targets().forEach(replica -> wipe(replica, "fault " + activation.fault().name() + " wiped it", now));
+            }
+            if (before == null) {
+                recorder.record(new RunEvent.FaultFired(
+                        activation.id(), activation.fault().name(), activation.effect().kind(), activation.replicas(), activation.plannedAt()));
+                steps.add(() -> rollout.follow(activation, Step.APPLIED, enforcersOf(activation), now));
+            } else if (!before.effect().equals(activation.effect())) {
+                steps.add(() -> rollout.follow(activation, Step.CHANGED, enforcersOf(before).or(enforcersOf(activation)), now));
+            }
+            replay.acting(activation, now);
+        }
+        active = next;
+        replayChanged = true;
+        handOut(now);
+        for (Activation activation : ended.values()) {
+            replay.lifted(activation, now);
+            rollout.follow(activation, Step.LIFTED, enforcersOf(activation), now);
+        }
+        steps.forEach(Runnable::run);
+    }
+
+    /** Links are shaped and cut at their senders, so a fault on them also needs replicas that it does not target. */
+    private static IntPredicate enforcersOf(Activation activation) {
+        List<Integer> named = activation.replicas();
+        if (activation.effect() instanceof Effect.Shaping shaping && shaping.direction().inbound()) {
+            List<Integer> peers = Casting.ids(shaping.peers());
+            return replica -> named.contains(replica) || peers.isEmpty() || peers.contains(replica);
+        }
+        return named::contains;
+    }
+
+    private void handOut(long now) {
+        var weather = new Weather(replicas, network, active);
+        assumptions.check(weather, now);
+        rollout.handOut(node -> weather.conditionsOf(node, wipes[node], replacements[node]));
+    }
+
+    private void wipe(int replica, String cause, long now) {
+        wipes[replica]++;
+        assumptions.wiped(replica, cause, now);
+    }
+
+    public void replaced(int replica, long now) {
+        if (hasStorage.get(replica)) {
+            hasStorage.clear(replica);
+            replacements[replica]++;
+            wipe(replica, "its storage was replaced", now);
+            handOut(now);
+        }
+    }
+
+    public void take(int replica, Report report, long now) {
+        if (report instanceof Report.Applied(long version)) {
+            rollout.confirm(replica, version, now);
+        } else if (report instanceof Report.Started(boolean fresh)) {
+            if (fresh && hasStorage.get(replica)) {
+                assumptions.wiped(replica, "its storage was gone", now);
+                assumptions.counterReset(replica, now);
+                handOut(now);
+            }
+            hasStorage.set(replica);
+        }
+    }
+
+    /** Whether each replica has confirmed its conditions, and runs unless a fault holds it down. */
+    public boolean isSettled(IntPredicate running) {
+        return rollout.isSettled(running);
+    }
+
+    public List<FaultStatus> statuses() {
+        return timeline.listed().stream().map(this::statusOf).toList();
+    }
+
+    private FaultStatus statusOf(ScheduledFault fault) {
+        Activation latest = fault.latest();
+        String message = fault.waitsForLeader() ? "waiting for a leader" : null;
+        if (latest == null) {
+            return new FaultStatus(fault.name(), FaultStatus.State.Scheduled, List.of(), message);
+        }
+        List<Integer> awaited = rollout.awaited(latest, Step.values());
+        if (!awaited.isEmpty()) {
+            message = "waiting for replicas " + awaited;
+        }
+        FaultStatus.State state;
+        if (!rollout.awaited(latest, Step.APPLIED).isEmpty()) {
+            state = FaultStatus.State.Scheduled;
+        } else if (fault.active() != null || !awaited.isEmpty()) {
+            state = FaultStatus.State.Active;
+        } else {
+            state = fault.firesAgain() ? FaultStatus.State.Scheduled : FaultStatus.State.Lifted;
+        }
+        return new FaultStatus(fault.name(), state, latest.replicas(), message);
+    }
+
+    public void warnOfUnfired() {
+        for (ScheduledFault fault : timeline.listed()) {
+            if (fault.latest() == null) {
+                String cause = fault.waitsForLeader() ? "there was no leader" : "the load ended before its time";
+                recorder.record(new RunEvent.Warning("Fault " + fault.name() + " never fired: " + cause + "."));
+            }
+        }
+    }
+
+    /** Called once a tick: whether the replay has changed and is worth writing again. */
+    public boolean takeReplayDue() {
+        if (!replayChanged || ++ticksSinceReplay < replay.size() / REPLAY_SPANS_PER_TICK) {
+            return false;
+        }
+        replayChanged = false;
+        ticksSinceReplay = 0;
+        return true;
+    }
+
+    /** The network as the run began with it; its edits are among {@link #replayFaults}. */
+    public Network replayNetwork() {
+        return replay.network();
+    }
+
+    public List<Fault> replayFaults() {
+        return replay.faults();
+    }
+}

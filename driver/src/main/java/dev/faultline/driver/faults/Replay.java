@@ -1,0 +1,183 @@
+package dev.faultline.driver.faults;
+
+import dev.faultline.core.Node;
+import dev.faultline.model.plan.Effect;
+import dev.faultline.model.plan.ExperimentPlan;
+import dev.faultline.model.plan.Fault;
+import dev.faultline.model.plan.Link;
+import dev.faultline.model.plan.Network;
+import dev.faultline.model.plan.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes down what the faults and the network did, as timed faults on ids that do the same in another run. */
+final class Replay {
+    /** A fault can override a bandwidth limit but not remove it, so this stands for none. */
+    private static final long UNLIMITED_BITS = 1_000_000_000_000L;
+
+    /** A time in which one effect acted on one target without a change. */
+    private static final class Span {
+        final String name;
+        final Target target;
+        final Effect effect;
+        final long rank;
+        final long from;
+        long until = Node.NEVER;
+
+        /** Later spans of the same length, one each period, are folded into this one. */
+        long period;
+
+        long lastFrom;
+
+        Span(String name, Target target, Effect effect, long rank, long from) {
+            this.name = name;
+            this.target = target;
+            this.effect = effect;
+            this.rank = rank;
+            this.from = from;
+            lastFrom = from;
+        }
+
+        boolean absorb(Span next) {
+            long gap = next.from - lastFrom;
+            boolean repeats = next.rank == rank
+                    && next.name.equals(name)
+                    && next.target.equals(target)
+                    && next.effect.equals(effect)
+                    && next.until - next.from == until - from
+                    && gap == next.period
+                    && gap > until - from
+                    && (lastFrom == from || gap == period);
+            if (repeats) {
+                period = gap;
+                lastFrom = next.from;
+            }
+            return repeats;
+        }
+    }
+
+    private final long start;
+    private final int replicas;
+    private final Network initial;
+    private final List<Span> spans = new ArrayList<>();
+    private final Map<Integer, Span> open = new HashMap<>();
+    private final List<Span> networkEdit = new ArrayList<>();
+
+    Replay(ExperimentPlan plan) {
+        start = -plan.warmup().toNanos();
+        replicas = plan.replicas();
+        initial = plan.network();
+    }
+
+    Network network() {
+        return initial;
+    }
+
+    int size() {
+        return spans.size();
+    }
+
+    /** Takes an activation as it fires, and again after each edit. */
+    void acting(Activation activation, long now) {
+        Span span = open.get(activation.id());
+        boolean reordered = span != null && span.rank != activation.rank() && span.effect instanceof Effect.Shaping;
+        if (span == null || reordered || !span.effect.equals(activation.effect())) {
+            lifted(activation, now);
+            long from = span == null ? Math.max(activation.plannedAt(), activation.startedAt()) : now;
+            Target target = activation.targets().size() == replicas ? new Target.All() : new Target.Replicas(activation.targets());
+            span = new Span(activation.fault().name(), target, activation.effect(), activation.rank(), from);
+            spans.add(span);
+            open.put(activation.id(), span);
+        }
+        span.until = activation.endsAt();
+        span.period = activation.fault().every().map(Duration::toNanos).orElse(0L);
+    }
+
+    void lifted(Activation activation, long now) {
+        Span span = open.remove(activation.id());
+        if (span != null) {
+            span.until = Math.min(span.until, now);
+        }
+    }
+
+    /** These rank before every fault of the schedule, which therefore still overrides them. */
+    void networkEdited(Network network, long now) {
+        networkEdit.forEach(span -> span.until = now);
+        networkEdit.clear();
+        boolean clientsChanged = !network.clients().equals(initial.clients());
+        boolean limited = Stream.of(initial.replicas(), initial.clients(), network.clients())
+                .anyMatch(link -> link.bitsPerSecond().isPresent());
+        if (clientsChanged) {
+            networkEdit.add(new Span("client-network", new Target.All(), overriding(network.clients(), limited, true), -1, now));
+        }
+        if (clientsChanged || !network.replicas().equals(initial.replicas())) {
+            networkEdit.add(new Span("network", new Target.All(), overriding(network.replicas(), limited, false), 0, now));
+        }
+        spans.addAll(networkEdit);
+    }
+
+    private static Effect overriding(Link link, boolean limited, boolean clients) {
+        return new Effect.Shaping(
+                Optional.of(link.latency()),
+                Optional.empty(),
+                Optional.of(link.jitter()),
+                Optional.of(link.distribution()),
+                Optional.of(link.loss()),
+                link.bitsPerSecond().or(() -> limited ? Optional.of(UNLIMITED_BITS) : Optional.empty()),
+                List.of(),
+                Effect.Direction.BOTH,
+                clients);
+    }
+
+    List<Fault> faults() {
+        var folded = new ArrayList<Span>();
+        spans.stream().sorted(Comparator.comparingLong(span -> span.rank)).map(this::expressible).forEach(span -> {
+            if (span.until > span.from && (folded.isEmpty() || !folded.getLast().absorb(span))) {
+                folded.add(span);
+            }
+        });
+        Set<String> taken = folded.stream().map(span -> span.name).collect(Collectors.toCollection(HashSet::new));
+        var uses = new HashMap<String, Integer>();
+        return folded.stream().map(span -> toFault(span, distinctName(span.name, uses, taken))).toList();
+    }
+
+    /** A copy that starts at a time that a schedule can name: any start in the warm-up becomes its beginning. */
+    private Span expressible(Span span) {
+        var copy = new Span(span.name, span.target, span.effect, span.rank, span.from < 0 ? start : span.from);
+        copy.until = span.until;
+        copy.period = span.period;
+        return copy;
+    }
+
+    private static String distinctName(String name, Map<String, Integer> uses, Set<String> taken) {
+        String candidate = name;
+        for (int use = uses.merge(name, 1, Integer::sum); use > 1; use = uses.merge(name, 1, Integer::sum)) {
+            candidate = name + "-" + use;
+            if (taken.add(candidate)) {
+                break;
+            }
+        }
+        return candidate;
+    }
+
+    private static Fault toFault(Span span, String name) {
+        boolean repeats = span.lastFrom > span.from;
+        return new Fault(
+                name,
+                span.from < 0 ? new Fault.BeforeWarmup() : new Fault.At(Duration.ofNanos(span.from)),
+                span.until == Node.NEVER ? Optional.empty() : Optional.of(Duration.ofNanos(span.until - span.from)),
+                repeats ? Optional.of(Duration.ofNanos(span.period)) : Optional.empty(),
+                repeats ? Optional.of(Duration.ofNanos(Math.max(0, span.lastFrom))) : Optional.empty(),
+                span.target,
+                span.effect);
+    }
+}

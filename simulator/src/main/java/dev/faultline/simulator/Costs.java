@@ -1,0 +1,26 @@
+package dev.faultline.simulator;
+
+/** What a simulated replica is charged, in nanoseconds. They are assumptions, of the size that a current server shows. */
+final class Costs {
+    static final String NAME = "default-1";
+
+    /** On every link, beside any latency that the experiment gives it. */
+    static final long LINK = 25_000;
+
+    /** To send a message, and again to receive it. */
+    static final long MESSAGE = 5_000;
+
+    /** To send, to receive or to store a byte. */
+    static final long BYTE = 1;
+
+    /** The least that a turn takes. */
+    static final long TURN = 1_000;
+
+    static final long STORAGE_WRITE = 5_000;
+    static final long REQUEST = 100;
+    static final long COUNTER_TAG = 1_000;
+    static final long SIGN = 35_000;
+    static final long VERIFY = 95_000;
+
+    private Costs() {}
+}

@@ -1,0 +1,176 @@
+package dev.faultline.simulator;
+
+import dev.faultline.core.Conditions;
+import dev.faultline.core.Deployment;
+import dev.faultline.core.Report;
+import dev.faultline.core.host.Platform;
+import dev.faultline.core.host.Replica;
+import dev.faultline.core.storage.Journal;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * One life of a replica. A turn takes the time that it is charged, and what it sends leaves when that has passed; what
+ * arrives meanwhile waits for the next turn.
+ */
+final class SimulatedProcess {
+    private static final long USAGE_PERIOD = Duration.ofSeconds(1).toNanos();
+
+    /** A real turn reads a bounded amount too, so timers still run under overload. */
+    private static final int MAX_MESSAGES_PER_TURN = 256;
+
+    private record Letter(int peer, byte[] message) {}
+
+    private final Agenda agenda;
+    private final Uplink uplink;
+    private final Consumer<Report> driver;
+    private final Agenda.Alarm alarm;
+    private final Replica replica;
+    private final Deque<Letter> inbox = new ArrayDeque<>();
+    private final List<Letter> outbox = new ArrayList<>();
+    private final List<Report> reports = new ArrayList<>();
+    private final Deque<Runnable> orders = new ArrayDeque<>();
+
+    private boolean alive = true;
+    private boolean busy;
+    private long turnCost;
+    private long cpu;
+    private long sentBytes;
+    private long receivedBytes;
+    private long nextUsage;
+
+    SimulatedProcess(Deployment deployment, int self, Conditions initial, Journal disk, Agenda agenda, Uplink uplink, Consumer<Report> driver) {
+        this.agenda = agenda;
+        this.uplink = uplink;
+        this.driver = driver;
+        alarm = agenda.alarm(this::runTurn);
+        uplink.configure(initial.links());
+        var platform = new Platform(
+                () -> agenda.nanoTime() + turnCost, this::send, new ChargedJournal(disk), new TokenCrypto(this::charge), this::report);
+        replica = new Replica(deployment, self, platform, initial);
+        nextUsage = agenda.nanoTime();
+        alarm.ringBy(nextUsage);
+    }
+
+    void receive(int from, byte[] message) {
+        inbox.addLast(new Letter(from, message));
+        wake();
+    }
+
+    void apply(Conditions conditions) {
+        order(() -> {
+            uplink.configure(conditions.links());
+            replica.apply(conditions);
+        });
+    }
+
+    void finish() {
+        order(replica::finish);
+    }
+
+    void kill() {
+        alive = false;
+        uplink.close();
+    }
+
+    private void order(Runnable order) {
+        orders.addLast(order);
+        wake();
+    }
+
+    private void wake() {
+        if (!busy) {
+            alarm.ringBy(agenda.nanoTime());
+        }
+    }
+
+    private void runTurn() {
+        if (!alive || busy) {
+            return;
+        }
+        while (!orders.isEmpty()) {
+            orders.removeFirst().run();
+        }
+        for (int handled = 0; handled < MAX_MESSAGES_PER_TURN && !inbox.isEmpty(); handled++) {
+            Letter letter = inbox.removeFirst();
+            receivedBytes += letter.message().length;
+            charge(Costs.MESSAGE + Costs.BYTE * letter.message().length);
+            replica.receive(letter.peer(), ByteBuffer.wrap(letter.message()));
+        }
+        long deadline = replica.endTurn();
+        busy = true;
+        // No turn is free, or a timer that is always due would stop time.
+        agenda.at(agenda.nanoTime() + Math.max(turnCost, Costs.TURN), () -> endTurn(deadline));
+    }
+
+    private void endTurn(long deadline) {
+        if (!alive) {
+            return;
+        }
+        cpu += turnCost;
+        turnCost = 0;
+        busy = false;
+        reports.forEach(driver);
+        reports.clear();
+        outbox.forEach(letter -> uplink.send(letter.peer(), letter.message()));
+        outbox.clear();
+        if (agenda.nanoTime() >= nextUsage) {
+            nextUsage = agenda.nanoTime() + USAGE_PERIOD;
+            driver.accept(new Report.Usage(cpu, Optional.empty(), sentBytes, receivedBytes, uplink.overflowed()));
+        }
+        alarm.ringBy(inbox.isEmpty() && orders.isEmpty() ? Math.min(deadline, nextUsage) : agenda.nanoTime());
+    }
+
+    private void send(int to, byte[] message) {
+        sentBytes += message.length;
+        charge(Costs.MESSAGE + Costs.BYTE * message.length);
+        outbox.add(new Letter(to, message));
+    }
+
+    private void report(List<Report> ofTurn) {
+        for (Report report : ofTurn) {
+            if (report instanceof Report.Delivered delivered) {
+                charge(Costs.REQUEST * delivered.executed());
+            }
+        }
+        reports.addAll(ofTurn);
+    }
+
+    private void charge(long nanos) {
+        turnCost += nanos;
+    }
+
+    private final class ChargedJournal implements Journal {
+        private final Journal disk;
+
+        ChargedJournal(Journal disk) {
+            this.disk = disk;
+        }
+
+        @Override
+        public void replay(ObjIntConsumer<ByteBuffer> reader) {
+            disk.replay((entry, segment) -> {
+                charge(Costs.BYTE * entry.remaining());
+                reader.accept(entry, segment);
+            });
+        }
+
+        @Override
+        public int append(ByteBuffer entry) {
+            charge(Costs.STORAGE_WRITE + Costs.BYTE * entry.remaining());
+            return disk.append(entry);
+        }
+
+        @Override
+        public void dropBelow(int segment) {
+            disk.dropBelow(segment);
+        }
+    }
+}

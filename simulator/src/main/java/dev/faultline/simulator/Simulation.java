@@ -1,0 +1,93 @@
+package dev.faultline.simulator;
+
+import dev.faultline.core.Conditions;
+import dev.faultline.core.Deployment;
+import dev.faultline.core.Report;
+import dev.faultline.core.Wire;
+import dev.faultline.driver.Backend;
+import dev.faultline.driver.Run;
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.results.Recorder;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A whole run in virtual time. The driver and the replicas are the classes that real runs use. */
+public final class Simulation {
+    private final Agenda agenda = new Agenda();
+    private final List<SimulatedHost> hosts = new ArrayList<>();
+    private final Uplink clientLinks;
+    private final Agenda.Alarm driverTurn = agenda.alarm(this::endDriverTurn);
+    private final Run run;
+
+    public Simulation(RunPlan plan, Deployment deployment, Recorder recorder) {
+        int replicas = plan.experiment().replicas();
+        for (int id = 0; id < replicas; id++) {
+            int replica = id;
+            hosts.add(new SimulatedHost(deployment, id, agenda, this::deliver, report -> report(replica, report)));
+        }
+        clientLinks = new Uplink(replicas, plan.experiment().seed(), agenda, this::deliver);
+        run = new Run(plan, deployment, new SimulatedBackend(), recorder, agenda);
+    }
+
+    /** The name of the costs that replicas are charged, which {@code docs/simulator.md} lists. */
+    public static String costModel() {
+        return Costs.NAME;
+    }
+
+    /** Between calls of {@link #advance}, the caller may read, edit and interrupt it. */
+    public Run run() {
+        return run;
+    }
+
+    /** Lets this much virtual time pass, or less if the run ends. */
+    public void advance(Duration span) {
+        long limit = agenda.nanoTime() + span.toNanos();
+        driverTurn.ringBy(agenda.nanoTime());
+        boolean more = true;
+        while (more && !run.ended()) {
+            more = agenda.stepUntil(limit);
+        }
+    }
+
+    private void endDriverTurn() {
+        driverTurn.ringBy(run.endTurn());
+    }
+
+    private void report(int replica, Report report) {
+        run.report(replica, report);
+        driverTurn.ringBy(agenda.nanoTime());
+    }
+
+    private void deliver(int from, int to, byte[] message) {
+        if (to < hosts.size()) {
+            hosts.get(to).receive(from, message);
+        } else {
+            run.receive(from, ByteBuffer.wrap(message));
+            driverTurn.ringBy(agenda.nanoTime());
+        }
+    }
+
+    /** Orders reach a host as events of their own, so that its answers never enter the driver in the middle of a turn. */
+    private final class SimulatedBackend implements Backend {
+        @Override
+        public Wire wire() {
+            return clientLinks;
+        }
+
+        @Override
+        public void apply(int node, Conditions conditions) {
+            if (node == hosts.size()) {
+                clientLinks.configure(conditions.links());
+            } else {
+                agenda.at(agenda.nanoTime(), () -> hosts.get(node).apply(conditions));
+            }
+        }
+
+        @Override
+        public void finish(int replica) {
+            agenda.at(agenda.nanoTime(), hosts.get(replica)::finish);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.faultline.simulator;
+
+import dev.faultline.api.Bytes;
+import dev.faultline.api.Digest;
+import dev.faultline.core.crypto.Crypto;
+import java.nio.ByteBuffer;
+import java.util.function.LongConsumer;
+
+/** Tokens in place of signatures: checked like them, and charged in virtual time instead of computed. */
+final class TokenCrypto implements Crypto {
+    private static final int SIGNATURE_BYTES = 64;
+
+    private final LongConsumer charge;
+
+    TokenCrypto(LongConsumer charge) {
+        this.charge = charge;
+    }
+
+    @Override
+    public void prepareSignatures() {}
+
+    @Override
+    public Bytes sign(int signer, Digest digest) {
+        charge.accept(Costs.SIGN);
+        return token(signer, digest);
+    }
+
+    @Override
+    public boolean verify(int signer, Digest digest, Bytes signature) {
+        charge.accept(Costs.VERIFY);
+        return token(signer, digest).equals(signature);
+    }
+
+    private static Bytes token(int signer, Digest digest) {
+        return Bytes.wrap(ByteBuffer.allocate(SIGNATURE_BYTES).putInt(signer).put(digest.toArray()).array());
+    }
+
+    @Override
+    public Digest counterTag(int replica, long counter, Digest digest) {
+        charge.accept(Costs.COUNTER_TAG);
+        return new Digest(digest.first(), digest.second() ^ digest.third() ^ digest.fourth(), replica, counter);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.faultline.simulator;
+
+import dev.faultline.core.Conditions;
+import dev.faultline.core.Wire;
+import dev.faultline.core.link.Links;
+import java.util.List;
+
+/** A simulated node's outgoing links: the link model that real nodes use, and then the least delay of any link. */
+final class Uplink implements Wire {
+    /** Where messages arrive. */
+    interface Fabric {
+        void deliver(int from, int to, byte[] message);
+    }
+
+    private final Links links;
+    private final Agenda.Alarm alarm;
+    private boolean closed;
+
+    Uplink(int self, long seed, Agenda agenda, Fabric fabric) {
+        links = new Links(self, seed, agenda, (to, message) -> agenda.at(agenda.nanoTime() + Costs.LINK, () -> fabric.deliver(self, to, message)));
+        alarm = agenda.alarm(this::release);
+    }
+
+    void configure(List<Conditions.Outgoing> outgoing) {
+        links.configure(outgoing);
+        release();
+    }
+
+    @Override
+    public void send(int to, byte[] message) {
+        links.send(to, message);
+        release();
+    }
+
+    /** What the links still hold is lost, as it is with a real process. */
+    void close() {
+        closed = true;
+    }
+
+    long overflowed() {
+        return links.overflowed();
+    }
+
+    private void release() {
+        if (!closed) {
+            alarm.ringBy(links.release());
+        }
+    }
+}
