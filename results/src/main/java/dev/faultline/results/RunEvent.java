@@ -19,7 +19,7 @@ public sealed interface RunEvent {
         public static final long NEVER_SENT = Long.MIN_VALUE;
     }
 
-    /** Confirms, once, exactly the requests of an earlier {@link Offered}. */
+    /** Confirms, once, exactly the requests of an earlier {@link Offered}. Confirmations come in the order of time. */
     @SuppressWarnings("ArrayRecordComponent")
     record Confirmed(long firstRequest, long[] intendedNs, long atNs) implements RunEvent {}
 
@@ -84,7 +84,7 @@ public sealed interface RunEvent {
     /** The run as it has happened so far, in place of any earlier one: {@code experiment.yaml}. */
     record Replayable(RunPlan plan) implements RunEvent {}
 
-    /** Sent once a second: all that happened before this time is recorded. A run cut short ends at its last tick. */
+    /** Sent once a second: all that happened before this time is recorded. It dates the end of a run that is killed. */
     record Tick(long atNs) implements RunEvent {}
 
     /** No request is due from this time on. It is the run's real duration, unless it lies in the warm-up. */

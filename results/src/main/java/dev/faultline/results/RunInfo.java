@@ -10,6 +10,7 @@ import java.util.Map;
  * @param backend {@code local}, {@code sim} or {@code kubernetes}
  * @param environment versions and hardware, by name; a simulation gives its {@link #COST_MODEL}
  */
-public record RunInfo(RunPlan plan, String backend, String networkEngine, Instant startedAt, Map<String, String> environment) {
+public record RunInfo(
+        RunPlan plan, String backend, String networkEngine, Instant startedAt, Map<String, String> environment) {
     public static final String COST_MODEL = "costModel";
 }

@@ -1,6 +1,7 @@
 package dev.faultline.results;
 
 import dev.faultline.model.status.Summary.Difference;
+import dev.faultline.model.status.Summary.Safety;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -13,7 +14,24 @@ import org.jspecify.annotations.Nullable;
 /** Compares what the replicas delivered, replied and held at equal positions. One thread owns it. */
 public final class SafetyCheck implements Recorder {
     /** What the evidence so far shows. */
-    public sealed interface Verdict {}
+    public sealed interface Verdict {
+        default Safety safety() {
+            return switch (this) {
+                case Held _ -> Safety.HELD;
+                case Violated _ -> Safety.VIOLATED;
+                case Unknown _ -> Safety.UNKNOWN;
+            };
+        }
+
+        /** A sentence; null if safety held. */
+        default @Nullable String detail() {
+            return switch (this) {
+                case Held _ -> null;
+                case Violated violated -> violated.message();
+                case Unknown unknown -> unknown.reason();
+            };
+        }
+    }
 
     public record Held() implements Verdict {}
 
@@ -47,8 +65,8 @@ public final class SafetyCheck implements Recorder {
     private final BitSet distrusted = new BitSet();
     private @Nullable Violated lowest;
     private RunEvent.@Nullable EvidenceLost lost;
-    private boolean anyConfirmed;
-    private boolean anyEvidence;
+    private long confirmed;
+    private long executed;
     private boolean ended;
 
     @Override
@@ -58,7 +76,7 @@ public final class SafetyCheck implements Recorder {
             case RunEvent.StateHashed state when trusts(state.replica()) -> compare(state);
             case RunEvent.Distrusted liar -> distrusted.set(liar.replica());
             case RunEvent.EvidenceLost loss when lost == null && trusts(loss.replica()) -> lost = loss;
-            case RunEvent.Confirmed _ -> anyConfirmed = true;
+            case RunEvent.Confirmed batch -> confirmed += batch.intendedNs().length;
             case RunEvent.Ended _ -> ended = true;
             default -> {}
         }
@@ -74,8 +92,10 @@ public final class SafetyCheck implements Recorder {
         if (lost != null) {
             return new Unknown("Evidence of replica " + lost.replica() + " may be missing: " + lost.reason());
         }
-        if (anyConfirmed && !anyEvidence) {
-            return new Unknown("Requests were confirmed, but no trusted replica gave evidence.");
+        // Replicas that are left out may have been ahead of the others, so then any evidence will do.
+        if (executed < confirmed && (distrusted.isEmpty() || executed == 0)) {
+            return new Unknown("Clients had " + confirmed
+                    + " requests confirmed, but the evidence of trusted replicas covers only " + executed + ".");
         }
         return new Held();
     }
@@ -86,8 +106,15 @@ public final class SafetyCheck implements Recorder {
 
     /** Takes evidence that was trusted when it arrived. */
     void compare(RunEvent.Delivered delivered) {
-        claim(delivered.position(), delivered.replica(), Difference.ORDER, delivered.batchHash(), 0);
-        claim(delivered.position(), delivered.replica(), Difference.REPLIES, delivered.repliesHash(), delivered.executed());
+        if (claim(delivered.position(), delivered.replica(), Difference.ORDER, delivered.batchHash(), 0)) {
+            executed += delivered.executed();
+        }
+        claim(
+                delivered.position(),
+                delivered.replica(),
+                Difference.REPLIES,
+                delivered.repliesHash(),
+                delivered.executed());
     }
 
     void compare(RunEvent.StateHashed state) {
@@ -99,31 +126,35 @@ public final class SafetyCheck implements Recorder {
         claims.clear();
     }
 
-    private void claim(long position, int replica, Difference aspect, long hash, int executed) {
-        anyEvidence = true;
+    /** Returns whether this version is new. */
+    private boolean claim(long position, int replica, Difference aspect, long hash, int count) {
         List<Claim> known = claims.computeIfAbsent(position, _ -> new ArrayList<>(3));
         Claim same = null;
         boolean contradicted = false;
         for (Claim claim : known) {
-            if (claim.aspect() == aspect && claim.hash() == hash && claim.executed() == executed) {
+            if (claim.aspect() == aspect && claim.hash() == hash && claim.executed() == count) {
                 same = claim;
             } else if (claim.aspect() == aspect) {
                 contradicted = true;
             }
         }
+        boolean isNew = same == null;
         if (same == null) {
-            same = new Claim(aspect, hash, executed, new BitSet());
+            same = new Claim(aspect, hash, count, new BitSet());
             known.add(same);
         }
         same.replicas().set(replica);
         if (contradicted && !followsLowest(position, aspect)) {
             lowest = new Violated(position, aspect, sides(known, aspect));
         }
+        return isNew;
     }
 
     private boolean followsLowest(long position, Difference aspect) {
         return lowest != null
-                && (position == lowest.position() ? aspect.compareTo(lowest.differs()) > 0 : position > lowest.position());
+                && (position == lowest.position()
+                        ? aspect.compareTo(lowest.differs()) > 0
+                        : position > lowest.position());
     }
 
     private static List<List<Integer>> sides(List<Claim> known, Difference aspect) {

@@ -1,0 +1,181 @@
+package dev.faultline.results;
+
+import dev.faultline.model.status.Summary;
+import dev.faultline.model.status.Summary.FaultResult;
+import dev.faultline.results.History.Activation;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** A run's figures, from two passes over its recording. Times are exact nanoseconds until they enter the summary. */
+final class Figures {
+    private final RunHeader header;
+    private final History history = new History();
+    private final Census census = new Census();
+    private final Latencies latencies;
+    private final Stalls stalls;
+    private long confirmedInDuration;
+
+    Figures(Recording recording) throws IOException {
+        header = recording.header();
+        var overtaken = new Stalls.Overtaken();
+        recording.replay(history.andThen(overtaken), census::add);
+        latencies = new Latencies(census);
+        stalls = new Stalls(history.activations(), overtaken);
+        recording.replay(stalls, this::rank);
+        stalls.end(history.endNs());
+    }
+
+    private void rank(Outcome outcome) {
+        latencies.add(outcome);
+        if (outcome.measured() && outcome.confirmedNs() < history.durationNs()) {
+            confirmedInDuration += outcome.intendedNs().length;
+        }
+    }
+
+    History history() {
+        return history;
+    }
+
+    Summary summary(SafetyCheck.Verdict verdict) {
+        List<Summary.ObjectiveResult> objectives = header.objectives().stream()
+                .map(limit -> limit.judge(census.offered == 0 ? null : valueOf(limit.figure())))
+                .toList();
+        boolean partial = history.ending() != Summary.Ending.COMPLETED || history.durationNs() == 0;
+        Summary.Safety safety = verdict.safety();
+        return new Summary(
+                Summary.FORMAT_VERSION,
+                header.experiment(),
+                header.backend(),
+                header.algorithm(),
+                header.application(),
+                header.replicas(),
+                header.tolerate(),
+                header.seed(),
+                header.networkEngine(),
+                header.startedAt(),
+                history.ending(),
+                history.endingDetail(),
+                partial,
+                millis(history.durationNs()),
+                !partial && safety == Summary.Safety.HELD && objectives.stream().allMatch(Summary.ObjectiveResult::met),
+                safety,
+                verdict.detail(),
+                verdict instanceof SafetyCheck.Violated violated
+                        ? new Summary.Violation(violated.position(), violated.differs(), violated.replicas())
+                        : null,
+                history.assumptionsExceeded().isPresent(),
+                objectives,
+                new Summary.RequestCounts(census.offered, census.confirmed, census.offered - census.confirmed),
+                throughput(),
+                latency(),
+                millisOrNull(lengthOf(stalls.longest())),
+                leaderChanges(),
+                history.activations().stream().map(this::fault).toList(),
+                timeline(),
+                Warnings.of(header, history, census, stalls),
+                header.environment());
+    }
+
+    private @Nullable Number valueOf(Limit.Figure figure) {
+        return switch (figure) {
+            case P50 -> latencies.overall().p50Ns();
+            case P99 -> latencies.overall().p99Ns();
+            case LONGEST_STALL -> lengthOf(stalls.longest());
+            case RECOVERY -> slowestRecoveryNs();
+            case LEADER_CHANGES -> leaderChanges();
+            case THROUGHPUT -> throughput();
+        };
+    }
+
+    private @Nullable Double throughput() {
+        return history.durationNs() == 0
+                ? null
+                : (double) confirmedInDuration * Census.SECOND_NS / (double) history.durationNs();
+    }
+
+    private Summary.Latency latency() {
+        boolean allConfirmed = census.offered > 0 && census.confirmed == census.offered;
+        Latencies.Percentiles percentiles = latencies.overall();
+        return new Summary.Latency(
+                allConfirmed ? census.totalLatencyNs / (double) census.confirmed / 1e6 : null,
+                millisOrNull(percentiles.p50Ns()),
+                millisOrNull(percentiles.p99Ns()),
+                millisOrNull(latencies.p999Ns()),
+                allConfirmed ? millis(census.longestLatencyNs) : null);
+    }
+
+    private @Nullable Integer leaderChanges() {
+        boolean everLed =
+                history.leaders().stream().anyMatch(seen -> seen.leader().isPresent());
+        return everLed && history.durationNs() > 0 ? history.leaderChanges().size() : null;
+    }
+
+    private FaultResult fault(Activation activation) {
+        RunEvent.FaultFired fired = activation.fired();
+        return new FaultResult(
+                fired.name(),
+                fired.kind(),
+                fired.replicas(),
+                millis(fired.plannedNs()),
+                millisOrNull(activation.appliedNs()),
+                millisOrNull(activation.liftedNs()),
+                millisOrNull(lengthOf(stalls.longestOf(activation))),
+                millisOrNull(stalls.recoveryNs(activation)));
+    }
+
+    private @Nullable Long slowestRecoveryNs() {
+        Long slowest = null;
+        for (Activation activation : history.activations()) {
+            Long recovery = stalls.recoveryNs(activation);
+            if (recovery == null) {
+                return null;
+            }
+            slowest = slowest == null ? recovery : Math.max(slowest, recovery);
+        }
+        return slowest;
+    }
+
+    /** Covers the duration, and the drain up to its last confirmation. */
+    private List<Summary.Second> timeline() {
+        if (history.durationNs() > 0) {
+            census.second(history.durationNs() - 1);
+        }
+        List<Summary.Second> timeline = new ArrayList<>();
+        Deque<RunEvent.LeaderSeen> coming = new ArrayDeque<>(history.leaders());
+        OptionalInt leader = OptionalInt.empty();
+        for (int index = 0; index < census.seconds.size(); index++) {
+            while (!coming.isEmpty()
+                    && coming.getFirst().atNs() < (index + 1) * Census.SECOND_NS
+                    && coming.getFirst().atNs() <= history.endNs()) {
+                leader = coming.removeFirst().leader();
+            }
+            Census.Second second = census.seconds.get(index);
+            Latencies.Percentiles percentiles = latencies.inSecond(index);
+            timeline.add(new Summary.Second(
+                    index,
+                    second.offered,
+                    second.confirmations,
+                    millisOrNull(percentiles.p50Ns()),
+                    millisOrNull(percentiles.p99Ns()),
+                    leader.isPresent() ? leader.getAsInt() : null));
+        }
+        return timeline;
+    }
+
+    private static @Nullable Long lengthOf(Stalls.@Nullable Stall stall) {
+        return stall == null ? null : stall.lengthNs();
+    }
+
+    private static double millis(long nanos) {
+        return (double) nanos / 1e6;
+    }
+
+    private static @Nullable Double millisOrNull(@Nullable Long nanos) {
+        return nanos == null ? null : millis(nanos);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.faultline.results;
+
+import dev.faultline.results.History.Activation;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the longest times with a request waiting and none confirmed: in the run, and for each fault. The warm-up's
+ * requests count too, since a closed loop that is stuck on them offers no others.
+ */
+final class Stalls implements Recorder {
+    /** @param ended false if it lasted to the end of the drain */
+    record Stall(long startNs, long endNs, boolean ended) {
+        long lengthNs() {
+            return endNs - startNs;
+        }
+    }
+
+    /** The time in which stalls are put down to one fault: from its start until a later fault starts. */
+    private static final class Window {
+        final long startNs;
+        final long liftedNs;
+        long untilNs = Long.MAX_VALUE;
+
+        @Nullable
+        Stall longest;
+
+        Window(long startNs, long liftedNs) {
+            this.startNs = startNs;
+            this.liftedNs = liftedNs;
+        }
+    }
+
+    /** Finds, in a first pass, the batches that were recorded after others that were due later. */
+    static final class Overtaken implements Recorder {
+        private final List<Long> dueNs = new ArrayList<>();
+        private long latestDueNs = Long.MIN_VALUE;
+
+        @Override
+        public void record(RunEvent event) {
+            if (event instanceof RunEvent.Offered offered && !inOrder(offered.intendedNs()[0])) {
+                dueNs.add(offered.intendedNs()[0]);
+            }
+        }
+
+        private boolean inOrder(long due) {
+            latestDueNs = Math.max(latestDueNs, due);
+            return due == latestDueNs;
+        }
+    }
+
+    private final Map<Integer, Window> windows = new HashMap<>();
+    private final Deque<Window> coming = new ArrayDeque<>();
+    private final List<Window> current = new ArrayList<>();
+    private final Overtaken order = new Overtaken();
+
+    /** The number of unconfirmed batches by the time that their first request was due. */
+    private final NavigableMap<Long, Integer> waiting = new TreeMap<>();
+
+    private long confirmedNs = Long.MIN_VALUE;
+    private @Nullable Stall longest;
+
+    Stalls(List<Activation> activations, Overtaken overtaken) {
+        // A request waits from when it is due, however late it is sent and recorded.
+        overtaken.dueNs.forEach(this::addWaiting);
+        List<Activation> applied = activations.stream()
+                .filter(activation -> activation.appliedNs() != null)
+                .sorted(Comparator.comparingLong(Stalls::startOf))
+                .toList();
+        List<Activation> unfollowed = new ArrayList<>();
+        for (Activation next : applied) {
+            unfollowed.removeIf(earlier -> closeIfFollowed(earlier, next));
+            unfollowed.add(next);
+            var window = new Window(startOf(next), Objects.requireNonNullElse(next.liftedNs(), Long.MAX_VALUE));
+            windows.put(next.fired().activation(), window);
+            coming.add(window);
+        }
+    }
+
+    private static long startOf(Activation applied) {
+        return Objects.requireNonNull(applied.appliedNs());
+    }
+
+    /** Faults that were planned for the same time share their stalls, whichever the replicas confirmed first. */
+    private boolean closeIfFollowed(Activation earlier, Activation next) {
+        boolean followed = next.fired().plannedNs() > earlier.fired().plannedNs() && startOf(next) > startOf(earlier);
+        if (followed) {
+            Objects.requireNonNull(windows.get(earlier.fired().activation())).untilNs = startOf(next);
+        }
+        return followed;
+    }
+
+    @Override
+    public void record(RunEvent event) {
+        if (event instanceof RunEvent.Offered offered && order.inOrder(offered.intendedNs()[0])) {
+            addWaiting(offered.intendedNs()[0]);
+        } else if (event instanceof RunEvent.Confirmed confirmed) {
+            if (confirmed.atNs() < confirmedNs) {
+                throw new IllegalStateException(
+                        "In the recording, time runs backwards at request " + confirmed.firstRequest());
+            }
+            if (confirmed.atNs() > confirmedNs) {
+                waitedUntil(confirmed.atNs(), true);
+            }
+            confirmedNs = confirmed.atNs();
+            waiting.computeIfPresent(confirmed.intendedNs()[0], (_, batches) -> batches == 1 ? null : batches - 1);
+        }
+    }
+
+    /** Counts the stall that is still open. */
+    void end(long endNs) {
+        if (!waiting.isEmpty()) {
+            waitedUntil(endNs, false);
+        }
+    }
+
+    /** From time zero on; null if no request waited then. */
+    @Nullable
+    Stall longest() {
+        return longest;
+    }
+
+    /** From the fault's start on; null if it was never applied, or held up no request. */
+    @Nullable
+    Stall longestOf(Activation activation) {
+        Window window = windows.get(activation.fired().activation());
+        return window == null ? null : window.longest;
+    }
+
+    /** From the fault's start to the end of its longest stall; null if that has no end. */
+    @Nullable
+    Long recoveryNs(Activation activation) {
+        Stall stall = longestOf(activation);
+        return stall == null || !stall.ended() ? null : stall.endNs() - startOf(activation);
+    }
+
+    private void addWaiting(long dueNs) {
+        waiting.merge(dueNs, 1, Integer::sum);
+    }
+
+    private void waitedUntil(long endNs, boolean ended) {
+        long oldestDueNs = waiting.firstKey();
+        long startNs = Math.max(confirmedNs, oldestDueNs);
+        if (endNs > 0) {
+            longest = longer(longest, Math.max(startNs, 0), endNs, ended);
+        }
+        while (!coming.isEmpty() && coming.getFirst().startNs <= endNs) {
+            current.add(coming.removeFirst());
+        }
+        current.removeIf(window -> window.untilNs <= startNs);
+        for (Window window : current) {
+            // Over slow links a short fault is lifted before its stall begins.
+            if (oldestDueNs < window.liftedNs) {
+                window.longest = longer(window.longest, Math.max(startNs, window.startNs), endNs, ended);
+            }
+        }
+    }
+
+    private static @Nullable Stall longer(@Nullable Stall best, long startNs, long endNs, boolean ended) {
+        return endNs - startNs > (best == null ? -1 : best.lengthNs()) ? new Stall(startNs, endNs, ended) : best;
+    }
+}

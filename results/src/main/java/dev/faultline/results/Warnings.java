@@ -1,0 +1,133 @@
+package dev.faultline.results;
+
+import static dev.faultline.results.Limit.roughly;
+
+import dev.faultline.model.status.Summary;
+import dev.faultline.results.History.Activation;
+import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.SequencedSet;
+import java.util.Set;
+
+/** Says what makes a run's figures suspect, the weightiest first. */
+final class Warnings {
+    private static final int FEWEST_FOR_P99 = 100;
+
+    private final SequencedSet<String> warnings = new LinkedHashSet<>();
+
+    private Warnings() {}
+
+    static List<String> of(RunHeader header, History history, Census census, Stalls stalls) {
+        var found = new Warnings();
+        found.ofEnding(history);
+        found.ofRequests(history, census);
+        found.ofReplicas(history);
+        found.ofFaults(history);
+        header.objectives().stream()
+                .filter(limit -> limit.figure() == Limit.Figure.RECOVERY)
+                .forEach(limit -> found.ofRecovery(limit, history, stalls));
+        found.warnings.addAll(history.warnings());
+        return List.copyOf(found.warnings);
+    }
+
+    private void ofEnding(History history) {
+        if (history.durationNs() == 0) {
+            add("The run ended before its warm-up did, so nothing was measured.");
+        } else if (history.ending() != Summary.Ending.COMPLETED) {
+            add(
+                    "The run did not complete (%s): the figures cover %s of load.",
+                    history.ending(), roughly(history.durationNs()));
+        }
+    }
+
+    private void ofRequests(History history, Census census) {
+        if (census.offered == 0 && history.durationNs() > 0) {
+            add("No request was offered after the warm-up, so there are no latencies and no objective is met.");
+        } else if (census.confirmed < census.offered) {
+            add(
+                    "%,d of %,d requests were never confirmed. They rank last, and a latency that depends on them is null.",
+                    census.offered - census.confirmed, census.offered);
+        }
+        if (census.offered > 0 && census.offered < FEWEST_FOR_P99) {
+            add("With fewer than %d requests, p99 is simply the slowest.", FEWEST_FOR_P99);
+        }
+        if (census.late > census.offered / 100) {
+            add(
+                    "The load generator fell behind: it sent %,d of %,d requests over %s late, by up to %s. Their latencies include that.",
+                    census.late, census.offered, roughly(Census.TOLERATED_LAG_NS), roughly(census.longestLagNs));
+        }
+        if (census.heldBack + census.neverSent > 0) {
+            add(
+                    "%,d of %,d requests had to wait for a free client or for room to be sent%s. Their latencies include the wait.",
+                    census.heldBack + census.neverSent,
+                    census.offered,
+                    census.neverSent == 0
+                            ? ""
+                            : String.format(Locale.ROOT, ", and %,d of them never were", census.neverSent));
+        }
+    }
+
+    private void ofReplicas(History history) {
+        history.assumptionsExceeded()
+                .ifPresent(exceeded -> add(
+                        "At %s the faults went beyond what the algorithm tolerates: %s",
+                        roughly(exceeded.atNs()), sentence(exceeded.reason())));
+        for (RunEvent.Lifecycle mishap : history.mishaps()) {
+            add(
+                    "At %s replica %d %s, which no fault asked for: %s",
+                    roughly(mishap.atNs()),
+                    mishap.replica(),
+                    mishap.change().equals("exited") ? "exited" : "became " + mishap.change(),
+                    sentence(mishap.detail()));
+        }
+        for (RunEvent.Distrusted liar : history.distrusted()) {
+            add(
+                    "From %s on the safety check leaves out replica %d: %s",
+                    roughly(liar.atNs()), liar.replica(), sentence(liar.reason()));
+        }
+    }
+
+    private void ofFaults(History history) {
+        for (Activation activation : history.activations()) {
+            if (activation.appliedNs() == null) {
+                add(
+                        "Fault %s fired, but the replicas never confirmed it.",
+                        activation.fired().name());
+            }
+        }
+    }
+
+    /** A harmless fault has a longest stall too, which may come at any time. */
+    private void ofRecovery(Limit limit, History history, Stalls stalls) {
+        if (history.activations().isEmpty()) {
+            add("No fault fired, so the recovery objective has no value.");
+        }
+        Set<String> named = new HashSet<>();
+        for (Activation activation : history.activations()) {
+            Stalls.Stall stall = stalls.longestOf(activation);
+            Long recoveryNs = stalls.recoveryNs(activation);
+            if (stall != null
+                    && recoveryNs != null
+                    && !limit.allows(BigDecimal.valueOf(recoveryNs))
+                    && stall.lengthNs() < recoveryNs / 10
+                    && named.add(activation.fired().name())) {
+                add(
+                        "The longest stall under fault %s lasted only %s and ended %s after its start, so it may have another cause.",
+                        activation.fired().name(), roughly(stall.lengthNs()), roughly(recoveryNs));
+            }
+        }
+    }
+
+    private static String sentence(String text) {
+        String line = text.lines().findFirst().orElse("no more is known").strip();
+        return line.endsWith(".") ? line : line + ".";
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // That annotation would need a dependency.
+    private void add(String format, Object... values) {
+        warnings.add(String.format(Locale.ROOT, format, values));
+    }
+}
