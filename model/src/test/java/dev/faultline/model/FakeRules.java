@@ -21,7 +21,7 @@ public final class FakeRules implements PluginRules {
     }
 
     @Override
-    public Plugin application(String name, Map<String, String> parameters) {
+    public Plugin application(String name, Map<String, String> parameters, int payloadBytes) {
         return new Plugin(name, parameters);
     }
 

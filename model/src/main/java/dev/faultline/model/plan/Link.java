@@ -7,7 +7,7 @@ import java.util.Optional;
  * One direction of a link.
  *
  * @param jitter the standard deviation of the delay
- * @param loss the share of packets lost, from 0 to below 1
+ * @param loss the share of packets lost, from 0 to 1
  * @param bitsPerSecond empty for no limit
  */
 public record Link(

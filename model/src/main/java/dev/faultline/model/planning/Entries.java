@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Builds a mapping as it appears in a resource: in order, without what is absent, and in the users' spelling. */
-final class Entries {
+public final class Entries {
     private final Map<String, Object> entries = new LinkedHashMap<>();
 
     /** Leaves out an empty optional, list or mapping. */
-    Entries put(String name, Object value) {
+    public Entries put(String name, Object value) {
         switch (value) {
             case Optional<?> optional -> optional.ifPresent(present -> put(name, present));
             case Entries nested -> put(name, nested.map());
@@ -27,7 +27,7 @@ final class Entries {
         return this;
     }
 
-    Map<String, Object> map() {
+    public Map<String, Object> map() {
         return entries;
     }
 }

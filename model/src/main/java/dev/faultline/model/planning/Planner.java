@@ -7,6 +7,7 @@ import dev.faultline.model.plan.ExperimentPlan.Plugin;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.Objective;
 import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.plan.Workload;
 import dev.faultline.model.spec.ExperimentSpec;
 import dev.faultline.model.spec.FaultScheduleSpec;
 import dev.faultline.model.spec.ObjectivesSpec;
@@ -97,16 +98,15 @@ public final class Planner {
                 field.in("algorithm.name").required(algorithmSpec.name(), "name one that faultline list shows");
         PluginRules.Algorithm algorithm =
                 plugin(field.in("algorithm"), algorithmName, algorithmSpec, plugins::algorithm);
-        PluginSpec applicationSpec = Objects.requireNonNullElse(spec.application(), new PluginSpec(null, null));
-        String applicationName = Objects.requireNonNullElse(applicationSpec.name(), "noop");
         Cluster cluster = Cluster.of(spec, algorithm);
+        Workload workload = WorkloadPlanner.plan(field.in("workload"), spec.workload());
         return new ExperimentPlan(
                 name,
                 algorithm.plugin(),
                 cluster.replicas(),
                 cluster.tolerate(),
-                plugin(field.in("application"), applicationName, applicationSpec, plugins::application),
-                WorkloadPlanner.plan(field.in("workload"), spec.workload()),
+                application(field.in("application"), spec.application(), workload.payloadBytes()),
+                workload,
                 LinkPlanner.network(field.in("network"), spec.network()),
                 field.in("warmup").duration(spec.warmup()).orElse(WARMUP),
                 field.in("duration").positiveDuration(spec.duration(), "to run until stopped"),
@@ -114,6 +114,15 @@ public final class Planner {
                 Boolean.TRUE.equals(spec.stop()),
                 spec.seed() == null ? defaultSeed.getAsLong() : spec.seed(),
                 spec.objectives() == null ? List.of() : objectives(field.in("objectives"), spec.objectives()));
+    }
+
+    private Plugin application(Field field, @Nullable PluginSpec given, int payloadBytes) {
+        PluginSpec spec = Objects.requireNonNullElse(given, new PluginSpec(null, null));
+        return plugin(
+                field,
+                Objects.requireNonNullElse(spec.name(), "noop"),
+                spec,
+                (name, parameters) -> plugins.application(name, parameters, payloadBytes));
     }
 
     private static void refuseUnsupported(ExperimentSpec spec) {

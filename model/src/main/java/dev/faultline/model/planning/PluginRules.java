@@ -7,13 +7,13 @@ import java.util.Map;
 
 /**
  * What the planner must know of the installed algorithms and applications. A refusal is a {@link BadInput} whose field
- * is {@code name} or {@code parameters.NAME}.
+ * is {@code name}, {@code parameters} or {@code parameters.NAME}.
  */
 public interface PluginRules {
     Algorithm algorithm(String name, Map<String, String> parameters);
 
-    /** Returns the application with every parameter's value. */
-    Plugin application(String name, Map<String, String> parameters);
+    /** Returns the application with every parameter's value. It refuses one whose state would be too large. */
+    Plugin application(String name, Map<String, String> parameters, int payloadBytes);
 
     /** The names of the messages that the replicas of a known algorithm send each other. */
     List<String> messageTypes(String algorithm);
