@@ -26,24 +26,51 @@
       <artifactId>generator-annotations</artifactId>
       <version>${fabric8.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>crd-generator-api-v2</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <groupId>io.fabric8</groupId>
-        <artifactId>crd-generator-maven-plugin</artifactId>
-        <version>${fabric8.version}</version>
+        <!-- Fabric8's own plug-in cannot order the printer columns or refine a schema. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
         <executions>
           <execution>
+            <id>generate-definitions</id>
+            <phase>process-classes</phase>
             <goals>
-              <goal>generate</goal>
+              <goal>java</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.basedir}</outputDirectory>
+              <mainClass>dev.faultline.crds.generate.Definitions</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.basedir}</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>dev/faultline/crds/generate/**</exclude>
+          </excludes>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -1,0 +1,23 @@
+package dev.faultline.crds;
+
+/** The values of {@code status.problem}, spelled as users read them. Each is also the reason of a condition. */
+public enum Problem {
+    ScheduleNotFound,
+    InvalidSpec,
+    /** The API server would not create a pod, the Secret or the volume claim. */
+    CreationRefused,
+    Unschedulable,
+    ImagePullFailed,
+    ContainerFailed,
+    OrchestratorUnreachable,
+    EditRefused,
+    FaultFailed,
+    OrchestratorLost,
+    StoppedBeforeStart,
+    RunFailed;
+
+    /** Whether any field of a Pending experiment with this problem may change, so that its author can mend it. */
+    public boolean mendedInSpec() {
+        return this == InvalidSpec || this == CreationRefused || this == Unschedulable || this == ImagePullFailed;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.faultline.crds.generate;
+
+import dev.faultline.crds.Experiment;
+import dev.faultline.crds.FaultSchedule;
+import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.crdv2.generator.CRDPostProcessor;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinitionBuilder;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Generates the definitions from the records, and adds the columns and the rules that the records cannot carry. */
+public final class Definitions implements CRDPostProcessor {
+    private static final List<CustomResourceColumnDefinition> EXPERIMENT_COLUMNS = List.of(
+            column("Phase", "string", ".status.phase", 0),
+            column("Leader", "integer", ".status.leader", 0),
+            column("Throughput", "number", ".status.figures.throughput", 0),
+            column("P99-ms", "number", ".status.figures.p99Ms", 0),
+            column("Faults", "string", ".status.activeFaults", 0),
+            column("Passed", "boolean", ".status.result.passed", 0),
+            column("Problem", "string", ".status.problem", 0),
+            column("Age", "date", ".metadata.creationTimestamp", 0),
+            column("Algorithm", "string", ".spec.algorithm.name", 1),
+            column("Replicas", "integer", ".status.replicas", 1),
+            column("Engine", "string", ".status.networkEngine", 1),
+            column("Message", "string", ".status.message", 1));
+
+    private Definitions() {}
+
+    /** The one argument is the folder to write to. */
+    public static void main(String[] args) {
+        new CRDGenerator()
+                .customResourceClasses(Experiment.class, FaultSchedule.class)
+                .withPostProcessor(new Definitions())
+                .withMinQuotes(true)
+                .inOutputDir(Path.of(args[0]).toFile())
+                .generate();
+    }
+
+    @Override
+    public HasMetadata process(HasMetadata generated, String apiVersion) {
+        var definition = (CustomResourceDefinition) generated;
+        CustomResourceDefinitionVersion version =
+                definition.getSpec().getVersions().getFirst();
+        var resource = new Field("", version.getSchema().getOpenAPIV3Schema());
+        if (definition.getSpec().getNames().getKind().equals(HasMetadata.getKind(Experiment.class))) {
+            version.setAdditionalPrinterColumns(EXPERIMENT_COLUMNS);
+            SchemaRules.refineExperiment(resource);
+        } else {
+            SchemaRules.refineSchedule(resource);
+        }
+        return definition;
+    }
+
+    private static CustomResourceColumnDefinition column(String name, String type, String path, int priority) {
+        return new CustomResourceColumnDefinitionBuilder()
+                .withName(name)
+                .withType(type)
+                .withJsonPath(path)
+                .withPriority(priority)
+                .build();
+    }
+}
