@@ -1,0 +1,130 @@
+package dev.faultline.operator;
+
+import dev.faultline.crds.Experiment;
+import dev.faultline.crds.ExperimentStatus;
+import dev.faultline.crds.FaultSchedule;
+import dev.faultline.crds.Problem;
+import dev.faultline.model.control.RunLabels;
+import dev.faultline.operator.desired.RunDefaults;
+import dev.faultline.operator.status.NextStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Visits an Experiment when it, its schedule or one of its pods changes, and every second while it runs. It keeps no
+ * state and sets no finalizer, so neither a run nor its deletion depends on the operator being up.
+ */
+@ControllerConfiguration(name = "experiments")
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 10_000)
+final class ExperimentReconciler implements Reconciler<Experiment> {
+    private static final String BY_SCHEDULE = "schedule";
+    private static final Duration AT_ONCE = Duration.ofMillis(100);
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration AFTER_REFUSAL = Duration.ofSeconds(5);
+
+    private final RunDefaults defaults;
+    private final OrchestratorClient orchestrators;
+    private final InstantSource clock;
+
+    ExperimentReconciler(RunDefaults defaults, OrchestratorClient orchestrators, InstantSource clock) {
+        this.defaults = defaults;
+        this.orchestrators = orchestrators;
+        this.clock = clock;
+    }
+
+    @Override
+    public List<EventSource<?, Experiment>> prepareEventSources(EventSourceContext<Experiment> context) {
+        var experiments = context.getPrimaryCache();
+        experiments.addIndexer(
+                BY_SCHEDULE,
+                experiment -> scheduleOf(experiment).map(ResourceID::toString).stream()
+                        .toList());
+        var schedules = InformerEventSourceConfiguration.from(FaultSchedule.class, Experiment.class)
+                .withPrimaryToSecondaryMapper((Experiment experiment) ->
+                        scheduleOf(experiment).stream().collect(Collectors.toSet()))
+                .withSecondaryToPrimaryMapper(schedule ->
+                        experiments
+                                .byIndex(
+                                        BY_SCHEDULE,
+                                        ResourceID.fromResource(schedule).toString())
+                                .stream()
+                                .map(ResourceID::fromResource)
+                                .collect(Collectors.toSet()))
+                .build();
+        var pods = InformerEventSourceConfiguration.from(Pod.class, Experiment.class)
+                .withLabelSelector(RunLabels.MANAGED_BY + "=" + RunLabels.OPERATOR)
+                .build();
+        return List.of(new InformerEventSource<>(schedules, context), new InformerEventSource<>(pods, context));
+    }
+
+    @Override
+    public UpdateControl<Experiment> reconcile(Experiment experiment, Context<Experiment> context)
+            throws InterruptedException {
+        var seen = new Visit.Seen(
+                experiment,
+                context.getSecondaryResource(FaultSchedule.class),
+                context.getSecondaryResources(Pod.class),
+                clock.instant());
+        var visit = new Visit(seen, defaults, context.getClient());
+        ExperimentStatus previous = seen.status();
+        UpdateControl<Experiment> control = UpdateControl.noUpdate();
+        if (previous.ended()) {
+            visit.deletePods();
+            return control;
+        }
+        Long scheduleGeneration = seen.schedule()
+                .map(schedule -> schedule.getMetadata().getGeneration())
+                .orElse(null);
+        ExperimentStatus next = new NextStatus(
+                        previous, experiment.getMetadata().getGeneration(), scheduleGeneration, seen.now())
+                .after(visit.advance(orchestrators));
+        if (!next.equals(previous)) {
+            write(context.getClient(), experiment, next);
+        }
+        return control.rescheduleAfter(pause(previous, next));
+    }
+
+    /** Conditional on the version that was read, so that a status made from a stale one is never written. */
+    private static void write(KubernetesClient client, Experiment experiment, ExperimentStatus status) {
+        var changed = new Experiment();
+        changed.setMetadata(experiment.getMetadata());
+        changed.setSpec(experiment.getSpec());
+        changed.setStatus(status);
+        try {
+            client.resource(changed).lockResourceVersion().updateStatus();
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                throw e;
+            }
+        }
+    }
+
+    private static Duration pause(ExperimentStatus previous, ExperimentStatus next) {
+        if (next.phase() != previous.phase()) {
+            return AT_ONCE;
+        }
+        return !next.accepted() && Problem.CreationRefused.name().equals(next.problem()) ? AFTER_REFUSAL : POLL;
+    }
+
+    private static Optional<ResourceID> scheduleOf(Experiment experiment) {
+        return Optional.ofNullable(experiment.getSpec().faultSchedule())
+                .map(name -> new ResourceID(name, experiment.getMetadata().getNamespace()));
+    }
+}

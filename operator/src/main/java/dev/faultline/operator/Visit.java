@@ -1,0 +1,186 @@
+package dev.faultline.operator;
+
+import dev.faultline.crds.Experiment;
+import dev.faultline.crds.ExperimentStatus;
+import dev.faultline.crds.FaultSchedule;
+import dev.faultline.crds.Problem;
+import dev.faultline.model.BadInput;
+import dev.faultline.model.control.RunState;
+import dev.faultline.operator.desired.RunDefaults;
+import dev.faultline.operator.desired.RunIdentity;
+import dev.faultline.operator.desired.RunPods;
+import dev.faultline.operator.desired.SpecUpdates;
+import dev.faultline.operator.status.Observation;
+import dev.faultline.operator.status.Obstacle;
+import dev.faultline.operator.status.PodHealth;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One look at a run: creates what is missing, hands the spec to the orchestrator, and says what it found. */
+final class Visit {
+    /** From the range for documentation: the rehearsed pod never runs. */
+    private static final String NO_ORCHESTRATOR = "192.0.2.1";
+
+    private final Experiment experiment;
+    private final ExperimentStatus status;
+    private final Optional<FaultSchedule> schedule;
+    private final Map<String, Pod> pods;
+    private final Instant now;
+    private final RunDefaults defaults;
+    private final RunIdentity run;
+    private final RunPods desired;
+    private final RunObjects objects;
+
+    /** What the caches hold of a run. Its pods may include those of an earlier Experiment of the same name. */
+    record Seen(Experiment experiment, Optional<FaultSchedule> schedule, Collection<Pod> pods, Instant now) {
+        ExperimentStatus status() {
+            return Objects.requireNonNullElse(experiment.getStatus(), ExperimentStatus.NONE);
+        }
+    }
+
+    Visit(Seen seen, RunDefaults defaults, KubernetesClient client) {
+        this.experiment = seen.experiment();
+        this.status = seen.status();
+        this.schedule = seen.schedule();
+        this.now = seen.now();
+        this.defaults = defaults;
+        this.run = new RunIdentity(experiment);
+        this.desired = new RunPods(experiment, defaults);
+        this.objects = new RunObjects(client, run);
+        this.pods = seen.pods().stream()
+                .filter(run::includes)
+                .collect(Collectors.toMap(pod -> pod.getMetadata().getName(), pod -> pod));
+    }
+
+    /** Only for a run whose end is already in its status, so that a pod's absence is never taken for a loss. */
+    void deletePods() {
+        pods.values().forEach(objects::delete);
+    }
+
+    Observation advance(OrchestratorClient orchestrators) throws InterruptedException {
+        Pod orchestrator = pods.get(run.orchestrator());
+        try {
+            if (!status.accepted()) {
+                return start(orchestrator, orchestrators);
+            }
+            if (orchestrator == null || PodHealth.finished(orchestrator)) {
+                return new Observation.Abandoned(new Obstacle(
+                        Problem.OrchestratorLost,
+                        "pod " + run.orchestrator()
+                                + " was deleted or evicted; faultline fetch copies what it had recorded"));
+            }
+            return ask(orchestrator, orchestrators);
+        } catch (RunObjects.Refused e) {
+            return new Observation.Blocked(e.obstacle());
+        } catch (BadInput e) {
+            return new Observation.Blocked(new Obstacle(Problem.InvalidSpec, Objects.toString(e.getMessage())));
+        }
+    }
+
+    private Observation start(@Nullable Pod orchestrator, OrchestratorClient orchestrators)
+            throws RunObjects.Refused, InterruptedException {
+        if (Boolean.TRUE.equals(experiment.getSpec().stop())) {
+            return new Observation.Abandoned(new Obstacle(
+                    Problem.StoppedBeforeStart, "spec.stop was set before the run started, so there is no result"));
+        }
+        Optional<Obstacle> missingSchedule = missingSchedule();
+        if (missingSchedule.isPresent()) {
+            return new Observation.Blocked(missingSchedule.get());
+        }
+        var preparing = new Observation.Preparing("waiting for pod " + run.orchestrator() + " to start");
+        if (orchestrator == null) {
+            // A replica's pod is the one that admission is likely to refuse. Find out while the spec can be mended.
+            objects.rehearse(desired.replica(0, NO_ORCHESTRATOR));
+            objects.createSecret();
+            objects.createVolume(defaults);
+            objects.create(desired.orchestrator());
+            return preparing;
+        }
+        if (orchestrator.isMarkedForDeletion() || PodHealth.finished(orchestrator) || desired.outdates(orchestrator)) {
+            objects.delete(orchestrator);
+            return preparing;
+        }
+        if (!PodHealth.serves(orchestrator)) {
+            return PodHealth.obstacle(orchestrator, now)
+                    .<Observation>map(Observation.Blocked::new)
+                    .orElse(preparing);
+        }
+        return ask(orchestrator, orchestrators);
+    }
+
+    private Observation ask(Pod orchestrator, OrchestratorClient orchestrators) throws InterruptedException {
+        Optional<String> secret = objects.secret();
+        if (secret.isEmpty()) {
+            return unreachable("the Secret " + run.secret() + " was deleted; delete the Experiment to end the run");
+        }
+        if (!PodHealth.serves(orchestrator)) {
+            return PodHealth.obstacle(orchestrator, now)
+                    .<Observation>map(Observation.Blocked::new)
+                    .orElse(unreachable(
+                            "it is not running; kubectl describe pod " + run.orchestrator() + " shows why"));
+        }
+        RunState state;
+        try {
+            state = orchestrators.put(RunPods.api(orchestrator), secret.get(), SpecUpdates.of(experiment, schedule));
+        } catch (IOException e) {
+            return unreachable(
+                    e + "; see its log, and let the operator reach its port 8080 if a NetworkPolicy applies");
+        }
+        Optional<Obstacle> podObstacle = Optional.empty();
+        if (!status.accepted()) {
+            if (state.replicas() != null) {
+                objects.releaseVolume(desired);
+            }
+        } else if (wantsReplicas(state) && !orchestrator.isMarkedForDeletion()) {
+            // Only once status records the acceptance, which ties the run to this orchestrator and its address.
+            podObstacle = keepReplicas(
+                    Objects.requireNonNull(status.replicas()),
+                    orchestrator.getStatus().getPodIP());
+        }
+        return new Observation.Reported(state, missingSchedule(), podObstacle);
+    }
+
+    private Optional<Obstacle> keepReplicas(int replicas, String orchestratorIp) {
+        List<Obstacle> obstacles = new ArrayList<>();
+        try {
+            for (int id = 0; id < replicas; id++) {
+                Pod pod = pods.get(run.replica(id));
+                if (pod == null) {
+                    objects.create(desired.replica(id, orchestratorIp));
+                } else if (PodHealth.finished(pod)) {
+                    objects.delete(pod);
+                } else {
+                    PodHealth.obstacle(pod, now).ifPresent(obstacles::add);
+                }
+            }
+        } catch (RunObjects.Refused e) {
+            obstacles.add(e.obstacle());
+        }
+        return obstacles.stream().findFirst();
+    }
+
+    private static boolean wantsReplicas(RunState state) {
+        return state.phase() == RunState.Phase.Starting || state.phase() == RunState.Phase.Running;
+    }
+
+    private Optional<Obstacle> missingSchedule() {
+        return Optional.ofNullable(experiment.getSpec().faultSchedule())
+                .filter(_ -> schedule.isEmpty())
+                .map(Obstacle::missingSchedule);
+    }
+
+    private Observation unreachable(String cause) {
+        return new Observation.Blocked(
+                new Obstacle(Problem.OrchestratorUnreachable, "cannot ask pod " + run.orchestrator() + ": " + cause));
+    }
+}

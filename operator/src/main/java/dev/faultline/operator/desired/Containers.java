@@ -1,0 +1,154 @@
+package dev.faultline.operator.desired;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import java.util.List;
+import java.util.Map;
+
+/** The containers of a run. Only netem has a privilege, and it never runs an image that an Experiment names. */
+final class Containers {
+    static final int HTTP_PORT = 8080;
+    static final int CONTROL_PORT = 7000;
+    static final long USER = 1000;
+    static final String RESULT_VOLUME = "result";
+    static final String STORAGE_VOLUME = "storage";
+    static final String NETEM_VOLUME = "netem";
+    static final String TMP_VOLUME = "tmp";
+
+    private static final int REPLICATION_PORT = 7001;
+    private static final int STARTUP_SECONDS = 300;
+    private static final String BIN = "/opt/faultline/bin/";
+    private static final EnvVar NETEM_PROBE = variable("NETEM_PROBE", "/netem/probe");
+
+    private Containers() {}
+
+    static Container orchestrator(RunIdentity run, String image, RunDefaults defaults) {
+        return server("orchestrator", run, image, defaults)
+                .withCommand(BIN + "orchestrator")
+                .addToEnv(variable("OUT", "/results/run"), variable("NAMESPACE", run.namespace()))
+                .addToPorts(port("control", CONTROL_PORT))
+                .addToVolumeMounts(mount(RESULT_VOLUME, "/results"))
+                .withResources(defaults.orchestratorResources())
+                .build();
+    }
+
+    static ContainerBuilder replica(
+            RunIdentity run, String image, RunDefaults defaults, int id, String orchestrator, List<String> jvmOptions) {
+        EnvVar podIp = new EnvVarBuilder()
+                .withName("FAULTLINE_POD_IP")
+                .withNewValueFrom()
+                .withNewFieldRef("v1", "status.podIP")
+                .endValueFrom()
+                .build();
+        return server("replica", run, image, defaults)
+                .withCommand(BIN + "supervisor")
+                .addToEnv(
+                        variable("REPLICA", String.valueOf(id)),
+                        variable("ORCHESTRATOR", orchestrator),
+                        variable("STORAGE", "/storage"),
+                        variable("JVM_OPTIONS", String.join("\n", jvmOptions)),
+                        podIp)
+                .addToPorts(port("replication", REPLICATION_PORT))
+                .addToVolumeMounts(mount(STORAGE_VOLUME, "/storage"))
+                .withResources(defaults.replicaResources());
+    }
+
+    /** Lets a replica container read what {@link #netem} has found. */
+    static void addNetemProbe(ContainerBuilder replica) {
+        replica.addToEnv(NETEM_PROBE)
+                .addToVolumeMounts(
+                        mount(NETEM_VOLUME, "/netem").edit().withReadOnly(true).build());
+    }
+
+    /** A native sidecar. It is root because Kubernetes gives an added capability to no other user. */
+    static Container netem(RunDefaults defaults) {
+        return new ContainerBuilder()
+                .withName("netem")
+                .withImage(defaults.image())
+                .withImagePullPolicy(defaults.imagePullPolicy())
+                .withRestartPolicy("Always")
+                .withCommand(BIN + "netem")
+                .withEnv(NETEM_PROBE)
+                .withVolumeMounts(mount(NETEM_VOLUME, "/netem"))
+                .withStartupProbe(startup()
+                        .withNewExec()
+                        .withCommand(BIN + "netem-ready")
+                        .endExec()
+                        .build())
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .withNewResources()
+                .withRequests(Map.of("cpu", new Quantity("10m"), "memory", new Quantity("48Mi")))
+                .withLimits(Map.of("cpu", new Quantity("1"), "memory", new Quantity("128Mi")))
+                .endResources()
+                .withSecurityContext(confined()
+                        .withRunAsNonRoot(false)
+                        .withRunAsUser(0L)
+                        .editCapabilities()
+                        .withAdd("NET_ADMIN")
+                        .endCapabilities()
+                        .build())
+                .build();
+    }
+
+    /** Probed only until it answers: a liveness probe would kill what a heavy load has merely slowed. */
+    private static ContainerBuilder server(String name, RunIdentity run, String image, RunDefaults defaults) {
+        return new ContainerBuilder()
+                .withName(name)
+                .withImage(image)
+                .withImagePullPolicy(defaults.imagePullPolicy())
+                .withEnv(new EnvVarBuilder()
+                        .withName("FAULTLINE_SECRET")
+                        .withNewValueFrom()
+                        .withNewSecretKeyRef(RunStorage.SECRET_KEY, run.secret(), false)
+                        .endValueFrom()
+                        .build())
+                .withPorts(port("http", HTTP_PORT))
+                .withVolumeMounts(mount(TMP_VOLUME, "/tmp"))
+                .withStartupProbe(startup()
+                        .withNewHttpGet()
+                        .withPath("/healthz")
+                        .withNewPort(HTTP_PORT)
+                        .endHttpGet()
+                        .build())
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .withSecurityContext(confined().build());
+    }
+
+    private static ProbeBuilder startup() {
+        return new ProbeBuilder().withPeriodSeconds(1).withTimeoutSeconds(5).withFailureThreshold(STARTUP_SECONDS);
+    }
+
+    private static SecurityContextBuilder confined() {
+        return new SecurityContextBuilder()
+                .withAllowPrivilegeEscalation(false)
+                .withReadOnlyRootFilesystem(true)
+                .withNewCapabilities()
+                .withDrop("ALL")
+                .endCapabilities();
+    }
+
+    /** The kubelet would expand {@code $(NAME)} in the value. */
+    private static EnvVar variable(String name, String value) {
+        return new EnvVar("FAULTLINE_" + name, value.replace("$", "$$"), null);
+    }
+
+    private static ContainerPort port(String name, int number) {
+        return new ContainerPortBuilder()
+                .withName(name)
+                .withContainerPort(number)
+                .build();
+    }
+
+    private static VolumeMount mount(String volume, String path) {
+        return new VolumeMountBuilder().withName(volume).withMountPath(path).build();
+    }
+}

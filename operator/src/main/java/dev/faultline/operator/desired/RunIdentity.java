@@ -1,0 +1,66 @@
+package dev.faultline.operator.desired;
+
+import dev.faultline.crds.Experiment;
+import dev.faultline.model.control.RunLabels;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+
+/** Names and marks the objects of one run. A new Experiment of the same name shares none with the old one. */
+public final class RunIdentity {
+    private final Experiment experiment;
+    private final String run;
+
+    public RunIdentity(Experiment experiment) {
+        this.experiment = experiment;
+        this.run = RunLabels.run(experimentName(), experiment.getMetadata().getUid());
+    }
+
+    public String experimentName() {
+        return experiment.getMetadata().getName();
+    }
+
+    public String namespace() {
+        return experiment.getMetadata().getNamespace();
+    }
+
+    public String orchestrator() {
+        return run + "-orchestrator";
+    }
+
+    public String replica(int id) {
+        return run + "-replica-" + id;
+    }
+
+    public String secret() {
+        return run + "-secret";
+    }
+
+    public String volume() {
+        return run + "-result";
+    }
+
+    public boolean includes(HasMetadata object) {
+        return run.equals(object.getMetadata().getLabels().get(RunLabels.RUN));
+    }
+
+    /** Of an object that the Experiment owns, so that Kubernetes deletes it even while the operator is down. */
+    ObjectMetaBuilder metadata(String name, String component) {
+        return new ObjectMetaBuilder()
+                .withName(name)
+                .withNamespace(namespace())
+                .addToLabels("app.kubernetes.io/name", "faultline")
+                .addToLabels(RunLabels.MANAGED_BY, RunLabels.OPERATOR)
+                .addToLabels(RunLabels.COMPONENT, component)
+                .addToLabels(RunLabels.EXPERIMENT, RunLabels.experiment(experimentName()))
+                .addToLabels(RunLabels.RUN, run)
+                .withOwnerReferences(new OwnerReferenceBuilder()
+                        .withApiVersion(experiment.getApiVersion())
+                        .withKind(experiment.getKind())
+                        .withName(experimentName())
+                        .withUid(experiment.getMetadata().getUid())
+                        .withController(true)
+                        .withBlockOwnerDeletion(true)
+                        .build());
+    }
+}

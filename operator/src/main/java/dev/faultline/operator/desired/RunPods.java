@@ -1,0 +1,161 @@
+package dev.faultline.operator.desired;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.faultline.crds.Experiment;
+import dev.faultline.model.BadInput;
+import dev.faultline.model.control.RunLabels;
+import dev.faultline.model.spec.ExperimentSpec;
+import dev.faultline.model.spec.PodsSpec;
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import java.net.URI;
+import java.util.List;
+import java.util.Objects;
+
+/** The pods of a run. Building one throws {@link BadInput} if a free-form part of {@code spec.pods} has the wrong shape. */
+public final class RunPods {
+    /** Time for the orchestrator to collect the replicas' evidence and write the result. Pods exit as soon as they can. */
+    private static final long GRACE_SECONDS = 120;
+
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null))
+            .build();
+
+    private final RunIdentity run;
+    private final RunDefaults defaults;
+    private final PodsSpec pods;
+    private final String image;
+    private final boolean netem;
+
+    public RunPods(Experiment experiment, RunDefaults defaults) {
+        ExperimentSpec spec = experiment.getSpec();
+        this.run = new RunIdentity(experiment);
+        this.defaults = defaults;
+        this.pods = Objects.requireNonNullElse(spec.pods(), new PodsSpec(null, null, null, null, null, null, null));
+        this.image = Objects.requireNonNullElse(pods.image(), defaults.image());
+        this.netem =
+                spec.network() == null || !"userspace".equals(spec.network().engine());
+    }
+
+    /** {@code spec.pods} with its image filled in, as JSON. */
+    String settings() {
+        return JSON.<ObjectNode>valueToTree(pods).put("image", image).toString();
+    }
+
+    /** Whether {@code spec.pods} has changed since this orchestrator pod was made. */
+    public boolean outdates(Pod orchestrator) {
+        return !settings().equals(orchestrator.getMetadata().getAnnotations().get(RunLabels.PODS));
+    }
+
+    public Pod orchestrator() {
+        ObjectMetaBuilder metadata =
+                run.metadata(run.orchestrator(), RunLabels.ORCHESTRATOR).addToAnnotations(RunLabels.PODS, settings());
+        if (defaults.scrapeAnnotations()) {
+            metadata.addToAnnotations("prometheus.io/scrape", "true")
+                    .addToAnnotations("prometheus.io/port", String.valueOf(Containers.HTTP_PORT))
+                    .addToAnnotations("prometheus.io/path", "/metrics");
+        }
+        Volume result = new VolumeBuilder()
+                .withName(Containers.RESULT_VOLUME)
+                .withNewPersistentVolumeClaim(run.volume(), false)
+                .build();
+        PodSpec spec = common().withContainers(Containers.orchestrator(run, image, defaults))
+                .addToVolumes(result)
+                .build();
+        return new PodBuilder().withMetadata(metadata.build()).withSpec(spec).build();
+    }
+
+    /** The orchestrator's address needs no Service: its pod is never replaced once replicas exist. */
+    public Pod replica(int id, String orchestratorIp) {
+        String control = authority(orchestratorIp, Containers.CONTROL_PORT);
+        ContainerBuilder replica = Containers.replica(
+                run, image, defaults, id, control, Objects.requireNonNullElse(pods.jvmOptions(), List.of()));
+        if (pods.resources() != null) {
+            replica.withResources(convert("resources", pods.resources(), ResourceRequirements.class));
+        }
+        PodSpecBuilder spec = common().addToVolumes(emptyDir(Containers.STORAGE_VOLUME));
+        if (netem) {
+            Containers.addNetemProbe(replica);
+            spec.withInitContainers(Containers.netem(defaults)).addToVolumes(emptyDir(Containers.NETEM_VOLUME));
+        }
+        return new PodBuilder()
+                .withMetadata(run.metadata(run.replica(id), "replica")
+                        .addToLabels(RunLabels.REPLICA, String.valueOf(id))
+                        .addToAnnotations("kubectl.kubernetes.io/default-container", "replica")
+                        .build())
+                .withSpec(spec.withContainers(replica.build()).build())
+                .build();
+    }
+
+    /** Where a running orchestrator pod serves its API. */
+    public static URI api(Pod orchestrator) {
+        return URI.create("http://" + authority(orchestrator.getStatus().getPodIP(), Containers.HTTP_PORT));
+    }
+
+    private PodSpecBuilder common() {
+        var spec = new PodSpecBuilder()
+                .withRestartPolicy("Always")
+                .withTerminationGracePeriodSeconds(GRACE_SECONDS)
+                .withAutomountServiceAccountToken(false)
+                .withEnableServiceLinks(false)
+                .withNewSecurityContext()
+                .withRunAsNonRoot(true)
+                .withRunAsUser(Containers.USER)
+                .withRunAsGroup(Containers.USER)
+                .withFsGroup(Containers.USER)
+                .withNewSeccompProfile(null, "RuntimeDefault")
+                .endSecurityContext()
+                .withVolumes(emptyDir(Containers.TMP_VOLUME))
+                .withNodeSelector(pods.nodeSelector());
+        if (pods.affinity() != null) {
+            spec.withAffinity(convert("affinity", pods.affinity(), Affinity.class));
+        }
+        if (pods.tolerations() != null) {
+            spec.withTolerations(convert("tolerations", pods.tolerations(), Toleration[].class));
+        }
+        if (pods.imagePullSecrets() != null) {
+            spec.withImagePullSecrets(
+                    convert("imagePullSecrets", pods.imagePullSecrets(), LocalObjectReference[].class));
+        }
+        return spec;
+    }
+
+    /** Unknown fields survive this, and the API server then refuses them by name. */
+    private static <T> T convert(String field, Object value, Class<T> type) {
+        try {
+            return JSON.convertValue(value, type);
+        } catch (IllegalArgumentException e) {
+            throw new BadInput(
+                    "spec.pods." + field,
+                    "this does not have the shape that it has in a Pod",
+                    "see kubectl explain pod.spec." + (field.equals("resources") ? "containers." : "") + field);
+        }
+    }
+
+    private static Volume emptyDir(String name) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewEmptyDir()
+                .endEmptyDir()
+                .build();
+    }
+
+    private static String authority(String ip, int port) {
+        return (ip.contains(":") ? "[" + ip + "]" : ip) + ":" + port;
+    }
+}

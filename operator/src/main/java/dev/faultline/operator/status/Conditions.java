@@ -1,0 +1,66 @@
+package dev.faultline.operator.status;
+
+import dev.faultline.crds.ExperimentStatus;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ConditionBuilder;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** Builds the four conditions. A transition time moves only when the status does. */
+record Conditions(ExperimentStatus previous, long generation, Instant now) {
+    /** The API server takes any length, but a status is for reading. */
+    private static final int LONGEST_MESSAGE = 2000;
+
+    /** @param status True, False or Unknown */
+    record Verdict(String status, String reason, String message) {
+        Verdict {
+            message = message.length() > LONGEST_MESSAGE ? message.substring(0, LONGEST_MESSAGE) + "..." : message;
+        }
+
+        static Verdict yes(String reason, String message) {
+            return new Verdict("True", reason, message);
+        }
+
+        static Verdict no(String reason, String message) {
+            return new Verdict("False", reason, message);
+        }
+
+        static Verdict no(Obstacle obstacle) {
+            return no(obstacle.problem().name(), obstacle.message());
+        }
+
+        static Verdict unknown(String reason, String message) {
+            return new Verdict("Unknown", reason, message);
+        }
+    }
+
+    List<Condition> open(Verdict ready, Verdict faultsApplied) {
+        String message = "the run has not ended";
+        return all(ready, faultsApplied, Verdict.no("NotEnded", message), Verdict.unknown("NotEnded", message));
+    }
+
+    List<Condition> ended(Verdict faultsApplied, Verdict complete, Verdict passed) {
+        return all(Verdict.no("Ended", "the run has ended"), faultsApplied, complete, passed);
+    }
+
+    private List<Condition> all(Verdict ready, Verdict faultsApplied, Verdict complete, Verdict passed) {
+        return List.of(
+                of("Ready", ready), of("FaultsApplied", faultsApplied), of("Complete", complete), of("Passed", passed));
+    }
+
+    private Condition of(String type, Verdict verdict) {
+        String since = previous.condition(type)
+                .filter(old -> verdict.status().equals(old.getStatus()))
+                .map(Condition::getLastTransitionTime)
+                .orElse(now.truncatedTo(ChronoUnit.SECONDS).toString());
+        return new ConditionBuilder()
+                .withType(type)
+                .withStatus(verdict.status())
+                .withReason(verdict.reason())
+                .withMessage(verdict.message())
+                .withObservedGeneration(generation)
+                .withLastTransitionTime(since)
+                .build();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.faultline.operator.status;
+
+import dev.faultline.crds.Problem;
+import dev.faultline.model.Names;
+
+/** A problem, with a message that gives its cause and its mend. */
+public record Obstacle(Problem problem, String message) {
+    public static Obstacle missingSchedule(String name) {
+        return new Obstacle(
+                Problem.ScheduleNotFound,
+                "spec.faultSchedule: this namespace has no FaultSchedule " + Names.quote(name)
+                        + "; create it, or correct the name");
+    }
+
+    /** @param answer the API server's own words */
+    public static Obstacle creationRefused(String answer) {
+        String mend;
+        if (answer.contains("violates PodSecurity")) {
+            mend =
+                    "the netem container needs NET_ADMIN: set spec.network.engine to userspace, which needs no privilege,"
+                            + " or label the namespace pod-security.kubernetes.io/enforce=privileged";
+        } else if (answer.contains("quota")) {
+            mend = "raise the quota, or set spec.pods.resources and the chart's runs.orchestratorResources to fit it";
+        } else {
+            mend = "correct spec.pods, or the policy that refuses it";
+        }
+        return new Obstacle(Problem.CreationRefused, answer + "; " + mend);
+    }
+}
