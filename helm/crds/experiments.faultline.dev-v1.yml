@@ -1,0 +1,1 @@
+../../crds/experiments.faultline.dev-v1.yml

@@ -1,0 +1,1 @@
+../../crds/faultschedules.faultline.dev-v1.yml

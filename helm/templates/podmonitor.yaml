@@ -1,0 +1,19 @@
+{{- if .Values.monitoring.podMonitor.enabled }}
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: {{ .Release.Name | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "faultline.labelsWith" (list . .Values.monitoring.podMonitor.labels) | nindent 4 }}
+spec:
+  namespaceSelector: {any: true}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: faultline
+    matchExpressions:
+      - {key: app.kubernetes.io/component, operator: In, values: [operator, orchestrator]}
+  podMetricsEndpoints:
+    - port: http
+      path: /metrics
+      interval: {{ .Values.monitoring.podMonitor.interval }}
+{{- end }}

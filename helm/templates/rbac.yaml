@@ -1,0 +1,43 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "faultline.operator" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "faultline.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ include "faultline.operator" . }}
+  labels: {{- include "faultline.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [faultline.dev]
+    resources: [experiments, faultschedules]
+    verbs: [list, watch]
+  # Some clusters ask for the right to finalizers before an object may block its owner's deletion.
+  - apiGroups: [faultline.dev]
+    resources: [experiments/status, experiments/finalizers]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch, create, delete]
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [get, create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ include "faultline.operator" . }}
+  labels: {{- include "faultline.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ include "faultline.operator" . }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "faultline.operator" . }}
+    namespace: {{ .Release.Namespace | quote }}

@@ -1,0 +1,38 @@
+operator:
+  image: faultline/operator:0.1.0
+  imagePullPolicy: IfNotPresent
+  imagePullSecrets: []
+  resources:
+    requests: {cpu: 50m, memory: 192Mi}
+    limits: {memory: 512Mi}
+  nodeSelector: {}
+  tolerations: []
+
+# The pods and the result volume of each experiment.
+runs:
+  # Of replicas and orchestrators, unless spec.pods.image names another. The netem container always runs this one.
+  image: faultline/replica:0.1.0
+  imagePullPolicy: IfNotPresent
+  # Unless spec.pods.resources is given. There is no CPU limit, because throttling would be measured as latency.
+  replicaResources:
+    requests: {cpu: 100m, memory: 256Mi}
+  orchestratorResources:
+    requests: {cpu: 100m, memory: 256Mi}
+  volumeSize: 2Gi
+  # Empty for the cluster's default class.
+  storageClass: ""
+
+monitoring:
+  # prometheus.io/* annotations on the operator's and the orchestrators' pods.
+  scrapeAnnotations: true
+  # For the Prometheus Operator, whose definitions must be installed.
+  podMonitor:
+    enabled: false
+    # Those that your Prometheus selects on, such as release: kube-prometheus-stack.
+    labels: {}
+    interval: 2s
+  # A ConfigMap for the sidecar that loads Grafana's dashboards.
+  dashboards:
+    enabled: true
+    labels:
+      grafana_dashboard: "1"
