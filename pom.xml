@@ -165,6 +165,13 @@
 
   <profiles>
     <profile>
+      <!-- These tests need the cluster that scripts/test starts for them. -->
+      <id>cluster</id>
+      <modules>
+        <module>cluster-tests</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Apart from the plain build, so that a user's first run does not wait for them. -->
       <id>checks</id>
       <build>

@@ -100,7 +100,7 @@ spec:
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
-                  rule: type(self) == string
+                  rule: type(self) in [string]
               duration:
                 description: 'How long load runs after time zero, such as 1m30s. Default:
                   until stopped. May change during the run.'
@@ -108,7 +108,7 @@ spec:
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
-                  rule: type(self) == string
+                  rule: type(self) in [string]
               faultSchedule:
                 description: The name of a FaultSchedule. On Kubernetes the run waits
                   until it exists. May change during the run.
@@ -123,7 +123,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 100mbit
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   clients:
                     description: 'The links between clients and replicas. Default:
                       unshaped.'
@@ -134,7 +134,7 @@ spec:
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 100mbit
-                          rule: type(self) == string
+                          rule: type(self) in [string]
                       corrupt:
                         description: Not supported in this version.
                         type: string
@@ -160,14 +160,14 @@ spec:
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
-                          rule: type(self) == string
+                          rule: type(self) in [string]
                       latency:
                         description: One-way delay, such as 2ms.
                         pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
-                          rule: type(self) == string
+                          rule: type(self) in [string]
                       loss:
                         description: The share of packets lost and sent again, such
                           as 0.1%.
@@ -175,7 +175,7 @@ spec:
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
-                          rule: type(self) == string
+                          rule: type(self) in [string]
                       reorder:
                         description: Not supported in this version.
                         type: string
@@ -210,14 +210,14 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   latency:
                     description: One-way delay, such as 2ms.
                     pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   loss:
                     description: The share of packets lost and sent again, such as
                       0.1%.
@@ -225,7 +225,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   regions:
                     description: Not supported in this version.
                     type: object
@@ -253,7 +253,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   p50:
                     description: The most that the median latency may be, such as
                       10ms.
@@ -261,7 +261,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   p99:
                     description: The most that the 99th percentile of latency may
                       be, such as 100ms.
@@ -269,7 +269,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   recovery:
                     description: The longest that the recovery from any fault may
                       take, such as 5s.
@@ -277,7 +277,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
-                      rule: type(self) == string
+                      rule: type(self) in [string]
                   throughput:
                     description: The fewest confirmations per second.
                     type: number
@@ -368,7 +368,7 @@ spec:
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
-                  rule: type(self) == string
+                  rule: type(self) in [string]
               workload:
                 description: The load that the clients offer.
                 properties:
@@ -408,7 +408,7 @@ spec:
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
-                            rule: type(self) == string
+                            rule: type(self) in [string]
                         rate:
                           description: Requests per second from then on; 0 pauses
                             the load.
@@ -568,94 +568,115 @@ spec:
         x-kubernetes-validations:
         - fieldPath: .spec.algorithm
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?algorithm == oldSelf.?spec.?algorithm || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?algorithm.hasValue() ? oldSelf.?spec.?algorithm.hasValue()
+            && self.spec.algorithm == oldSelf.spec.algorithm : !oldSelf.?spec.?algorithm.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.application
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?application == oldSelf.?spec.?application || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?application.hasValue() ? oldSelf.?spec.?application.hasValue()
+            && self.spec.application == oldSelf.spec.application : !oldSelf.?spec.?application.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.drain
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?drain == oldSelf.?spec.?drain || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?drain.hasValue() ? oldSelf.?spec.?drain.hasValue() &&
+            self.spec.drain == oldSelf.spec.drain : !oldSelf.?spec.?drain.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.network.engine
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?network.?engine == oldSelf.?spec.?network.?engine || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?network.?engine.hasValue() ? oldSelf.?spec.?network.?engine.hasValue()
+            && self.spec.network.engine == oldSelf.spec.network.engine : !oldSelf.?spec.?network.?engine.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.objectives
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?objectives == oldSelf.?spec.?objectives || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?objectives.hasValue() ? oldSelf.?spec.?objectives.hasValue()
+            && self.spec.objectives == oldSelf.spec.objectives : !oldSelf.?spec.?objectives.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.pods
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?pods == oldSelf.?spec.?pods || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?pods.hasValue() ? oldSelf.?spec.?pods.hasValue() &&
+            self.spec.pods == oldSelf.spec.pods : !oldSelf.?spec.?pods.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.replicas
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?replicas == oldSelf.?spec.?replicas || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?replicas.hasValue() ? oldSelf.?spec.?replicas.hasValue()
+            && self.spec.replicas == oldSelf.spec.replicas : !oldSelf.?spec.?replicas.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.seed
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?seed == oldSelf.?spec.?seed || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?seed.hasValue() ? oldSelf.?spec.?seed.hasValue() &&
+            self.spec.seed == oldSelf.spec.seed : !oldSelf.?spec.?seed.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.simulation
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?simulation == oldSelf.?spec.?simulation || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?simulation.hasValue() ? oldSelf.?spec.?simulation.hasValue()
+            && self.spec.simulation == oldSelf.spec.simulation : !oldSelf.?spec.?simulation.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.storage
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?storage == oldSelf.?spec.?storage || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?storage.hasValue() ? oldSelf.?spec.?storage.hasValue()
+            && self.spec.storage == oldSelf.spec.storage : !oldSelf.?spec.?storage.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.tolerate
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?tolerate == oldSelf.?spec.?tolerate || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?tolerate.hasValue() ? oldSelf.?spec.?tolerate.hasValue()
+            && self.spec.tolerate == oldSelf.spec.tolerate : !oldSelf.?spec.?tolerate.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.vmi
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?vmi == oldSelf.?spec.?vmi || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?vmi.hasValue() ? oldSelf.?spec.?vmi.hasValue() && self.spec.vmi
+            == oldSelf.spec.vmi : !oldSelf.?spec.?vmi.hasValue()) || oldSelf.?status.?phase.orValue('''')
+            == ''Pending'' && oldSelf.status.?problem.orValue('''') in [''InvalidSpec'',
+            ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.warmup
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?warmup == oldSelf.?spec.?warmup || oldSelf.?status.?phase.orValue('')
-            == 'Pending' && oldSelf.status.?problem.orValue('') in ['InvalidSpec',
-            'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?warmup.hasValue() ? oldSelf.?spec.?warmup.hasValue()
+            && self.spec.warmup == oldSelf.spec.warmup : !oldSelf.?spec.?warmup.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.workload.arrivals
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?workload.?arrivals == oldSelf.?spec.?workload.?arrivals
-            || oldSelf.?status.?phase.orValue('') == 'Pending' && oldSelf.status.?problem.orValue('')
-            in ['InvalidSpec', 'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?workload.?arrivals.hasValue() ? oldSelf.?spec.?workload.?arrivals.hasValue()
+            && self.spec.workload.arrivals == oldSelf.spec.workload.arrivals : !oldSelf.?spec.?workload.?arrivals.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.workload.clients
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?workload.?clients == oldSelf.?spec.?workload.?clients
-            || oldSelf.?status.?phase.orValue('') == 'Pending' && oldSelf.status.?problem.orValue('')
-            in ['InvalidSpec', 'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?workload.?clients.hasValue() ? oldSelf.?spec.?workload.?clients.hasValue()
+            && self.spec.workload.clients == oldSelf.spec.workload.clients : !oldSelf.?spec.?workload.?clients.hasValue())
+            || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
+            in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.workload.concurrency
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?workload.?concurrency == oldSelf.?spec.?workload.?concurrency
-            || oldSelf.?status.?phase.orValue('') == 'Pending' && oldSelf.status.?problem.orValue('')
-            in ['InvalidSpec', 'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?workload.?concurrency.hasValue() ? oldSelf.?spec.?workload.?concurrency.hasValue()
+            && self.spec.workload.concurrency == oldSelf.spec.workload.concurrency
+            : !oldSelf.?spec.?workload.?concurrency.hasValue()) || oldSelf.?status.?phase.orValue('''')
+            == ''Pending'' && oldSelf.status.?problem.orValue('''') in [''InvalidSpec'',
+            ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.workload.generators
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?workload.?generators == oldSelf.?spec.?workload.?generators
-            || oldSelf.?status.?phase.orValue('') == 'Pending' && oldSelf.status.?problem.orValue('')
-            in ['InvalidSpec', 'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?workload.?generators.hasValue() ? oldSelf.?spec.?workload.?generators.hasValue()
+            && self.spec.workload.generators == oldSelf.spec.workload.generators :
+            !oldSelf.?spec.?workload.?generators.hasValue()) || oldSelf.?status.?phase.orValue('''')
+            == ''Pending'' && oldSelf.status.?problem.orValue('''') in [''InvalidSpec'',
+            ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.workload.payloadBytes
           message: cannot change in a run; delete the Experiment and create it again
-          rule: self.?spec.?workload.?payloadBytes == oldSelf.?spec.?workload.?payloadBytes
-            || oldSelf.?status.?phase.orValue('') == 'Pending' && oldSelf.status.?problem.orValue('')
-            in ['InvalidSpec', 'CreationRefused', 'Unschedulable', 'ImagePullFailed']
+          rule: '(self.?spec.?workload.?payloadBytes.hasValue() ? oldSelf.?spec.?workload.?payloadBytes.hasValue()
+            && self.spec.workload.payloadBytes == oldSelf.spec.workload.payloadBytes
+            : !oldSelf.?spec.?workload.?payloadBytes.hasValue()) || oldSelf.?status.?phase.orValue('''')
+            == ''Pending'' && oldSelf.status.?problem.orValue('''') in [''InvalidSpec'',
+            ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
     served: true
     storage: true
     subresources:

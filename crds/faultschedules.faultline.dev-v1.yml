@@ -31,7 +31,7 @@ spec:
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
-                        rule: type(self) == string
+                        rule: type(self) in [string]
                     byzantine:
                       description: Not supported in this version.
                       type: object
@@ -70,7 +70,7 @@ spec:
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
-                        rule: type(self) == string
+                        rule: type(self) in [string]
                     every:
                       description: Repeat with this period, which must be longer than
                         duration.
@@ -78,7 +78,7 @@ spec:
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
-                        rule: type(self) == string
+                        rule: type(self) in [string]
                     memory:
                       description: Not supported in this version.
                       type: object
@@ -99,7 +99,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 100mbit
-                            rule: type(self) == string
+                            rule: type(self) in [string]
                         clients:
                           description: 'Also act on the links to clients. Default:
                             false.'
@@ -133,7 +133,7 @@ spec:
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
-                            rule: type(self) == string
+                            rule: type(self) in [string]
                         jitter:
                           description: The standard deviation of the delay, such as
                             500us.
@@ -142,7 +142,7 @@ spec:
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
-                            rule: type(self) == string
+                            rule: type(self) in [string]
                         latency:
                           description: One-way delay, such as 2ms.
                           pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
@@ -150,7 +150,7 @@ spec:
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
-                            rule: type(self) == string
+                            rule: type(self) in [string]
                         loss:
                           description: The share of packets lost and sent again, such
                             as 0.1%.
@@ -158,7 +158,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
-                            rule: type(self) == string
+                            rule: type(self) in [string]
                         peers:
                           description: 'Only the links to these: replica ids, leader
                             or follower. Default: all.'
@@ -204,7 +204,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
-                            rule: type(self) == string
+                            rule: type(self) in [string]
                       type: object
                     partition:
                       description: Cuts links between replicas. It takes no target.
@@ -289,7 +289,7 @@ spec:
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
-                        rule: type(self) == string
+                        rule: type(self) in [string]
                   required:
                   - name
                   type: object

@@ -78,11 +78,11 @@ final class SchemaRules {
                 .filter(path -> !LIVE.contains(path));
     }
 
+    /** Compares plain values: the server estimates the cost of comparing optional ones as unbounded. */
     private static void freeze(Field resource, String path) {
-        String optional = ".?" + path.replace(".", ".?");
-        resource.check(
-                        "self" + optional + " == oldSelf" + optional + " || " + MENDABLE,
-                        "cannot change in a run; delete the Experiment and create it again")
+        String given = ".?" + path.replace(".", ".?") + ".hasValue()";
+        String same = "self%1$s ? oldSelf%1$s && self.%2$s == oldSelf.%2$s : !oldSelf%1$s".formatted(given, path);
+        resource.check("(" + same + ") || " + MENDABLE, "cannot change in a run; delete the Experiment and create it again")
                 .setFieldPath("." + path);
     }
 
@@ -116,7 +116,7 @@ final class SchemaRules {
                 field.schema().setType(null);
                 field.schema().setXKubernetesIntOrString(true);
                 field.schema().setPattern("^" + unit.pattern() + "$");
-                field.check("type(self) == string", "a number needs its unit; write it like " + unit.example());
+                field.check("type(self) in [string]", "a number needs its unit; write it like " + unit.example());
             });
         }
     }
