@@ -14,35 +14,27 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .status.phase
       name: Phase
-      priority: 0
       type: string
     - jsonPath: .status.leader
       name: Leader
-      priority: 0
       type: integer
     - jsonPath: .status.figures.throughput
       name: Throughput
-      priority: 0
       type: number
     - jsonPath: .status.figures.p99Ms
       name: P99-ms
-      priority: 0
       type: number
     - jsonPath: .status.activeFaults
       name: Faults
-      priority: 0
       type: string
     - jsonPath: .status.result.passed
       name: Passed
-      priority: 0
       type: boolean
     - jsonPath: .status.problem
       name: Problem
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
-      priority: 0
       type: date
     - jsonPath: .spec.algorithm.name
       name: Algorithm

@@ -15,18 +15,18 @@ import java.util.List;
 /** Generates the definitions from the records, and adds the columns and the rules that the records cannot carry. */
 public final class Definitions implements CRDPostProcessor {
     private static final List<CustomResourceColumnDefinition> EXPERIMENT_COLUMNS = List.of(
-            column("Phase", "string", ".status.phase", 0),
-            column("Leader", "integer", ".status.leader", 0),
-            column("Throughput", "number", ".status.figures.throughput", 0),
-            column("P99-ms", "number", ".status.figures.p99Ms", 0),
-            column("Faults", "string", ".status.activeFaults", 0),
-            column("Passed", "boolean", ".status.result.passed", 0),
-            column("Problem", "string", ".status.problem", 0),
-            column("Age", "date", ".metadata.creationTimestamp", 0),
-            column("Algorithm", "string", ".spec.algorithm.name", 1),
-            column("Replicas", "integer", ".status.replicas", 1),
-            column("Engine", "string", ".status.networkEngine", 1),
-            column("Message", "string", ".status.message", 1));
+            column("Phase", "string", ".status.phase"),
+            column("Leader", "integer", ".status.leader"),
+            column("Throughput", "number", ".status.figures.throughput"),
+            column("P99-ms", "number", ".status.figures.p99Ms"),
+            column("Faults", "string", ".status.activeFaults"),
+            column("Passed", "boolean", ".status.result.passed"),
+            column("Problem", "string", ".status.problem"),
+            column("Age", "date", ".metadata.creationTimestamp"),
+            wide(column("Algorithm", "string", ".spec.algorithm.name")),
+            wide(column("Replicas", "integer", ".status.replicas")),
+            wide(column("Engine", "string", ".status.networkEngine")),
+            wide(column("Message", "string", ".status.message")));
 
     private Definitions() {}
 
@@ -55,12 +55,16 @@ public final class Definitions implements CRDPostProcessor {
         return definition;
     }
 
-    private static CustomResourceColumnDefinition column(String name, String type, String path, int priority) {
+    private static CustomResourceColumnDefinition column(String name, String type, String path) {
         return new CustomResourceColumnDefinitionBuilder()
                 .withName(name)
                 .withType(type)
                 .withJsonPath(path)
-                .withPriority(priority)
                 .build();
+    }
+
+    /** The others state no priority: the server drops a zero, and a second server-side apply would then conflict. */
+    private static CustomResourceColumnDefinition wide(CustomResourceColumnDefinition column) {
+        return column.edit().withPriority(1).build();
     }
 }

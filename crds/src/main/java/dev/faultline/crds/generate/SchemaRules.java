@@ -82,7 +82,9 @@ final class SchemaRules {
     private static void freeze(Field resource, String path) {
         String given = ".?" + path.replace(".", ".?") + ".hasValue()";
         String same = "self%1$s ? oldSelf%1$s && self.%2$s == oldSelf.%2$s : !oldSelf%1$s".formatted(given, path);
-        resource.check("(" + same + ") || " + MENDABLE, "cannot change in a run; delete the Experiment and create it again")
+        resource.check(
+                        "(" + same + ") || " + MENDABLE,
+                        "cannot change in a run; delete the Experiment and create it again")
                 .setFieldPath("." + path);
     }
 
