@@ -1,0 +1,144 @@
+package dev.faultline.replica;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.faultline.core.Clock;
+import dev.faultline.replica.control.Jvm;
+import dev.faultline.replica.control.Notice;
+import dev.faultline.replica.control.Order;
+import dev.faultline.replica.control.Setting;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.security.Security;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The supervisor's process: in a pod, or with {@link #LOCAL} as a child of the process that drives a local run. */
+public final class SupervisorMain {
+    /** The supervisor then ends with its standard input, and removes its storage. */
+    public static final String LOCAL = "--local";
+
+    /** A deleted experiment's pods are terminated at about the same time: the orchestrator gets this long to notice. */
+    private static final Duration NOTICE_PERIOD = Duration.ofSeconds(2);
+
+    private final Storage storage = new Storage(Path.of(Setting.STORAGE.require()));
+    private final String host = Setting.POD_IP.require();
+    private final Uplink uplink;
+    private final Supervisor supervisor;
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Jvm.haltOnUncaughtException();
+        if (List.of(args).contains(LOCAL)) {
+            new SupervisorMain(0, _ -> {}).runLocally();
+        } else {
+            // The orchestrator's name may appear only after the first attempt to find it.
+            Security.setProperty("networkaddress.cache.negative.ttl", "0");
+            new SupervisorMain(Setting.REPLICA_PORT.intOr(7001), System.out::print).runInPod();
+        }
+    }
+
+    private SupervisorMain(int replicaPort, Consumer<String> echo) throws IOException {
+        Files.createDirectories(storage.journal());
+        int replica = Integer.parseInt(Setting.REPLICA.require());
+        URI orchestrator = URI.create("tcp://" + Setting.ORCHESTRATOR.require());
+        uplink = new Uplink(
+                InetSocketAddress.createUnresolved(orchestrator.getHost(), orchestrator.getPort()),
+                Setting.secret(),
+                replica,
+                new Notice.Hello(
+                        new SecureRandom().nextLong(),
+                        storage.identity(),
+                        Setting.NETEM_PROBE.find().map(SupervisorMain::readProbe)));
+
+        List<String> options = Setting.JVM_OPTIONS
+                .find()
+                .orElse("")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
+        List<String> command = new ArrayList<>(Jvm.replica(options));
+        command.addAll(
+                List.of(String.valueOf(replica), storage.folder().toString(), host, String.valueOf(replicaPort)));
+
+        ReplicaLog log = new ReplicaLog(echo.andThen(text -> uplink.send(new Notice.Log(text))));
+        supervisor = new Supervisor(command, storage.openRing(), log, uplink::send, Clock.system());
+    }
+
+    private void runLocally() throws IOException, InterruptedException {
+        start("parent", () -> {
+            System.in.transferTo(OutputStream.nullOutputStream());
+            supervisor.submit(new Order.Dismiss());
+        });
+        try {
+            supervise();
+        } finally {
+            storage.delete();
+        }
+        // A plain exit waits a third of a second for the threads that are blocked in a read.
+        Runtime.getRuntime().halt(0);
+    }
+
+    /** The server's thread keeps the process alive after its dismissal, as the kubelet would start it again. */
+    private void runInPod() throws IOException, InterruptedException {
+        HttpServer health = HttpServer.create(new InetSocketAddress(host, Setting.HTTP_PORT.intOr(8080)), 0);
+        health.createContext("/healthz", exchange -> {
+            exchange.sendResponseHeaders(200, -1);
+            exchange.close();
+        });
+        health.start();
+        System.out.println(
+                "[supervisor] answering probes on port " + health.getAddress().getPort());
+
+        CountDownLatch dismissed = new CountDownLatch(1);
+        Runtime.getRuntime().addShutdownHook(thread("linger", () -> linger(dismissed)));
+        supervise();
+        dismissed.countDown();
+    }
+
+    /** Holds up the end of the process until the orchestrator has the replica's evidence, or is gone itself. */
+    private void linger(CountDownLatch dismissed) throws InterruptedException {
+        while (uplink.isConnected() && !dismissed.await(NOTICE_PERIOD.toMillis(), TimeUnit.MILLISECONDS)) {
+            uplink.send(new Notice.Terminating());
+        }
+    }
+
+    private void supervise() throws InterruptedException {
+        start("uplink", () -> uplink.serve(supervisor));
+        supervisor.run();
+        uplink.hangUp();
+    }
+
+    private static String readProbe(String file) {
+        try {
+            return Files.readString(Path.of(file)).strip();
+        } catch (IOException e) {
+            return "unknown: the netem container left no result in " + file;
+        }
+    }
+
+    private interface Blocking {
+        void run() throws IOException, InterruptedException;
+    }
+
+    private static void start(String name, Blocking work) {
+        thread(name, work).start();
+    }
+
+    private static Thread thread(String name, Blocking work) {
+        return Thread.ofPlatform().daemon().name(name).unstarted(() -> {
+            try {
+                work.run();
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+    }
+}

@@ -1,0 +1,57 @@
+package dev.faultline.replica.control;
+
+import dev.faultline.model.BadInput;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** How the JVMs of a run start and end. Each has the class path of its parent, and so the same plug-ins. */
+public final class Jvm {
+    private static final Pattern CHOOSES_COLLECTOR =
+            Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+    private static final Pattern SIZES_HEAP = Pattern.compile("-Xm[sx].*|-XX:(Min|Initial|Max)(HeapSize|RAM).*");
+
+    private Jvm() {}
+
+    /** Ends this process when any of its threads fails, with the exit statuses of the command line. */
+    public static void haltOnUncaughtException() {
+        Thread.setDefaultUncaughtExceptionHandler((_, error) -> {
+            if (error instanceof BadInput) {
+                System.err.println(error.getMessage());
+                Runtime.getRuntime().halt(2);
+            }
+            error.printStackTrace(System.err);
+            Runtime.getRuntime().halt(3);
+        });
+    }
+
+    public static List<String> supervisor() {
+        List<String> options = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms8m", "-Xmx64m");
+        return command(options, "dev.faultline.replica.SupervisorMain");
+    }
+
+    /** A default gives way to the user's options where the JVM would refuse the two together. */
+    public static List<String> replica(List<String> userOptions) {
+        List<String> options = new ArrayList<>(List.of("-XX:+ExitOnOutOfMemoryError"));
+        if (userOptions.stream().noneMatch(CHOOSES_COLLECTOR.asMatchPredicate())) {
+            options.add("-XX:+UseSerialGC");
+        }
+        if (userOptions.stream().noneMatch(SIZES_HEAP.asMatchPredicate())) {
+            // Small until the load needs more. Half of a container's limit stays for buffers and the supervisor.
+            options.addAll(List.of("-Xms96m", "-XX:MaxRAMPercentage=50"));
+        }
+        options.addAll(userOptions);
+        return command(options, "dev.faultline.replica.ReplicaMain");
+    }
+
+    private static List<String> command(List<String> options, String mainClass) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        // A killed JVM would leave its file of performance counters behind.
+        command.add("-XX:-UsePerfData");
+        command.addAll(options);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
+        return List.copyOf(command);
+    }
+}

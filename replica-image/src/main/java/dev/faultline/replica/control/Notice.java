@@ -1,0 +1,37 @@
+package dev.faultline.replica.control;
+
+import dev.faultline.core.Report;
+import dev.faultline.core.codec.Codec;
+import java.util.List;
+import java.util.Optional;
+
+/** From a replica to its supervisor, and from there to the orchestrator. */
+public sealed interface Notice {
+    Codec<Notice> CODEC = Codec.of(Notice.class);
+
+    /**
+     * The first notice on every connection, whose handshake has named the replica.
+     *
+     * @param incarnation tells the supervisor from an earlier one of the same replica
+     * @param storage differs from that earlier one's if the storage was lost with it
+     * @param netemProbe what the pod's netem container found; empty if there is none
+     */
+    record Hello(long incarnation, String storage, Optional<String> netemProbe) implements Notice {}
+
+    /** The replica's process has bound its port. Each process takes a free one unless it is given one. */
+    record Listening(Address address) implements Notice {}
+
+    record Reports(List<Report> reports) implements Notice {}
+
+    /** The next piece of what the replica's processes printed. */
+    record Log(String text) implements Notice {}
+
+    /** The supervisor has given up on its replica. */
+    record CannotStart(String cause) implements Notice {}
+
+    /** The supervisor's pod is being terminated, so it asks to be dismissed. */
+    record Terminating() implements Notice {}
+
+    /** The last notice after a dismissal: the replica's process is gone, and all that it reported has been sent. */
+    record Goodbye() implements Notice {}
+}

@@ -1,0 +1,25 @@
+package dev.faultline.replica.control;
+
+import dev.faultline.core.Conditions;
+import dev.faultline.core.codec.Codec;
+import dev.faultline.model.plan.ExperimentPlan;
+import java.util.Map;
+
+/** From the orchestrator to a supervisor, and from there to its replica. Hearing one twice does no harm. */
+public sealed interface Order {
+    Codec<Order> CODEC = Codec.of(Order.class);
+
+    /** The first order on every connection. */
+    record Assign(ExperimentPlan plan) implements Order {}
+
+    /** Where these replicas listen now. */
+    record Peers(Map<Integer, Address> addresses) implements Order {}
+
+    record Apply(Conditions conditions) implements Order {}
+
+    /** Asks for the last evidence, and then for {@link Report.Finished}. */
+    record Finish() implements Order {}
+
+    /** The supervisor ends its replica for good, sends what is left to send, and hangs up. */
+    record Dismiss() implements Order {}
+}

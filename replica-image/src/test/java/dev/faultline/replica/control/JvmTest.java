@@ -1,0 +1,15 @@
+package dev.faultline.replica.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class JvmTest {
+    @Test
+    void defaultsGiveWayOnlyToTheOptionsThatWouldClashWithThem() {
+        assertThat(Jvm.replica(List.of("-Dx=1"))).contains("-XX:+UseSerialGC", "-Xms96m", "-Dx=1");
+        assertThat(Jvm.replica(List.of("-XX:+UseZGC"))).contains("-Xms96m").doesNotContain("-XX:+UseSerialGC");
+        assertThat(Jvm.replica(List.of("-Xmx64m"))).contains("-XX:+UseSerialGC").doesNotContain("-Xms96m");
+    }
+}
