@@ -21,6 +21,24 @@ public record ExperimentPlan(
         long seed,
         List<Objective> objectives) {
 
+    /** The same experiment, told to stop. */
+    public ExperimentPlan stopped() {
+        return new ExperimentPlan(
+                name,
+                algorithm,
+                replicas,
+                tolerate,
+                application,
+                workload,
+                network,
+                warmup,
+                duration,
+                drain,
+                true,
+                seed,
+                objectives);
+    }
+
     /** An algorithm or an application, with every parameter's value as a user would write it. */
     public record Plugin(String name, Map<String, String> parameters) {}
 }

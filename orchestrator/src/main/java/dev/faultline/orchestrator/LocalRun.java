@@ -1,0 +1,96 @@
+package dev.faultline.orchestrator;
+
+import dev.faultline.core.Deployment;
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.status.Progress;
+import dev.faultline.replica.control.Setting;
+import dev.faultline.results.Recorder;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** A run on this machine, with a supervisor and a replica process for each replica, all on loopback. */
+public final class LocalRun implements AutoCloseable {
+    private static final int SECRET_BYTES = 32;
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final Orchestrator orchestrator;
+    private final List<LocalSupervisor> supervisors = new ArrayList<>();
+
+    private LocalRun(Orchestrator orchestrator) {
+        this.orchestrator = orchestrator;
+    }
+
+    /**
+     * Returns as soon as the processes are launched.
+     *
+     * @param out the result folder, for the replicas' logs
+     * @param jvmOptions for each replica
+     */
+    public static LocalRun start(
+            RunPlan plan, Deployment deployment, Recorder recorder, Path out, List<String> jvmOptions)
+            throws IOException {
+        byte[] random = new byte[SECRET_BYTES];
+        new SecureRandom().nextBytes(random);
+        String secret = HexFormat.of().formatHex(random);
+        ReplicaLogs logs = ReplicaLogs.createIn(out);
+        InetSocketAddress loopback = new InetSocketAddress(LOOPBACK, 0);
+        Orchestrator orchestrator =
+                new Orchestrator(plan, deployment, recorder, logs, loopback, secret.getBytes(StandardCharsets.UTF_8));
+        Map<Setting, String> settings = Map.of(
+                Setting.SECRET,
+                secret,
+                Setting.ORCHESTRATOR,
+                LOOPBACK + ":" + orchestrator.controlPort(),
+                Setting.POD_IP,
+                LOOPBACK,
+                Setting.JVM_OPTIONS,
+                String.join("\n", jvmOptions));
+        LocalRun run = new LocalRun(orchestrator);
+        try {
+            for (int replica = 0; replica < plan.experiment().replicas(); replica++) {
+                run.supervisors.add(new LocalSupervisor(replica, settings, logs.of(replica), orchestrator::fail));
+            }
+        } catch (IOException e) {
+            orchestrator.fail("Cannot start a replica: " + e);
+        }
+        return run;
+    }
+
+    public Progress progress() {
+        return orchestrator.view().progress();
+    }
+
+    /** Takes a checked edit of the plan. */
+    public void edit(RunPlan plan) {
+        orchestrator.edit(plan);
+    }
+
+    /** Begins an early, orderly end. */
+    public void interrupt() {
+        orchestrator.interrupt();
+    }
+
+    /** Returns whether the run has ended. */
+    public boolean awaitEnd(Duration limit) throws InterruptedException {
+        return orchestrator.awaitEnd(limit);
+    }
+
+    /** Ends every process and removes its storage. The recorder is not called afterwards. */
+    @Override
+    public void close() {
+        try {
+            orchestrator.close();
+        } finally {
+            supervisors.forEach(LocalSupervisor::release);
+            supervisors.forEach(LocalSupervisor::awaitGone);
+        }
+    }
+}

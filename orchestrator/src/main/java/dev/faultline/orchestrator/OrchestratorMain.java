@@ -1,0 +1,66 @@
+package dev.faultline.orchestrator;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.faultline.core.Catalog;
+import dev.faultline.model.BadInput;
+import dev.faultline.replica.control.Jvm;
+import dev.faultline.replica.control.Setting;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The orchestrator's process in a pod. With the argument {@code export} it only writes the result to standard output. */
+public final class OrchestratorMain {
+    private OrchestratorMain() {}
+
+    public static void main(String[] args) throws IOException {
+        Jvm.haltOnUncaughtException();
+        Path out = Path.of(Setting.OUT.require());
+        if (args.length == 0) {
+            serve(out);
+        } else if (List.of(args).equals(List.of("export"))) {
+            ResultArchive.write(out, new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+        } else {
+            throw new BadInput("unknown arguments " + List.of(args), "give none, or export");
+        }
+    }
+
+    /** The server's thread keeps the process alive, also after the run, until it is terminated. */
+    private static void serve(Path out) throws IOException {
+        Map<String, String> environment = new LinkedHashMap<>(Environment.describe());
+        Setting.NAMESPACE.find().ifPresent(namespace -> environment.put("namespace", namespace));
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        PodRun run = new PodRun(
+                new PodRun.Settings(out, address(Setting.CONTROL_PORT.intOr(7000)), Setting.secret(), environment),
+                Catalog.load(),
+                registry);
+        run.recover();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(run), "shutdown"));
+        HttpServer server =
+                new RestApi(run, registry, Setting.SECRET.require()).listen(address(Setting.HTTP_PORT.intOr(8080)));
+        System.out.println("serving HTTP on port " + server.getAddress().getPort());
+    }
+
+    private static void shutDown(PodRun run) {
+        try {
+            run.shutDown();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static InetSocketAddress address(int port) {
+        return Setting.BIND
+                .find()
+                .map(host -> new InetSocketAddress(host, port))
+                .orElse(new InetSocketAddress(port));
+    }
+}
