@@ -23,10 +23,10 @@ final class Figures {
     Figures(Recording recording) throws IOException {
         header = recording.header();
         var overtaken = new Stalls.Overtaken();
-        recording.replay(history.andThen(overtaken), census::add);
+        recording.events(history.andThen(overtaken), census::add).toTheEnd();
         latencies = new Latencies(census);
         stalls = new Stalls(history.activations(), overtaken);
-        recording.replay(stalls, this::rank);
+        recording.requests(stalls, this::rank).toTheEnd();
         stalls.end(history.endNs());
     }
 

@@ -41,69 +41,107 @@ final class Recording {
         return header;
     }
 
+    /** Gives every event in order. */
+    Replay events(Recorder events, Consumer<Outcome> outcomes) {
+        return new Replay(true, events, outcomes);
+    }
+
+    /** Gives only the events that offer and confirm requests, and so takes less time. */
+    Replay requests(Recorder events, Consumer<Outcome> outcomes) {
+        return new Replay(false, events, outcomes);
+    }
+
     /**
-     * Gives every event in order, and one outcome for each batch that was offered: right after the event that settles
-     * it, or else at the end. It holds only the batches in flight.
+     * One pass, which holds only the batches in flight. Each batch that was offered has one outcome: right after the
+     * event that settles it, or else at the end.
      */
-    void replay(Recorder events, Consumer<Outcome> outcomes) throws IOException {
-        Map<Long, RunEvent.Offered> inFlight = new LinkedHashMap<>();
-        long offset = firstEventsAt;
-        for (ByteBuffer block = blockAt(offset); block != null; block = blockAt(offset)) {
+    final class Replay {
+        private final boolean everything;
+        private final Recorder events;
+        private final Consumer<Outcome> outcomes;
+        private final Map<Long, RunEvent.Offered> inFlight = new LinkedHashMap<>();
+        private long offset = firstEventsAt;
+        private boolean over;
+
+        private Replay(boolean everything, Recorder events, Consumer<Outcome> outcomes) {
+            this.everything = everything;
+            this.events = events;
+            this.outcomes = outcomes;
+        }
+
+        void toTheEnd() throws IOException {
+            while (!over) {
+                advance();
+            }
+        }
+
+        boolean isOver() {
+            return over;
+        }
+
+        /** Replays one block. */
+        void advance() throws IOException {
+            ByteBuffer block = blockAt(offset);
+            if (block == null) {
+                over = true;
+                inFlight.values().forEach(offered -> outcomes.accept(new Outcome(offered, Outcome.UNCONFIRMED)));
+                return;
+            }
             offset += SpoolFormat.BLOCK_HEAD_BYTES + block.limit();
             while (block.hasRemaining()) {
-                byte tag = block.get();
-                switch (tag) {
-                    case SpoolFormat.OFFERED -> offer(block, inFlight, events, outcomes);
-                    case SpoolFormat.CONFIRMED -> confirm(block, inFlight, events, outcomes);
-                    default -> events.record(other(tag, block));
-                }
+                replayEntry(block);
             }
         }
-        inFlight.values().forEach(offered -> outcomes.accept(new Outcome(offered, Outcome.UNCONFIRMED)));
-    }
 
-    private static void offer(
-            ByteBuffer in, Map<Long, RunEvent.Offered> inFlight, Recorder events, Consumer<Outcome> outcomes) {
-        var offered = new RunEvent.Offered(in.getLong(), SpoolFormat.getTimes(in), in.getLong(), in.get() != 0);
-        long[] intendedNs = offered.intendedNs();
-        require(intendedNs.length > 0, offered.firstRequest(), "is empty");
-        require(
-                (intendedNs[0] < 0) == (intendedNs[intendedNs.length - 1] < 0),
-                offered.firstRequest(),
-                "spans time zero");
-        events.record(offered);
-        if (offered.sentNs() == RunEvent.Offered.NEVER_SENT) {
-            outcomes.accept(new Outcome(offered, Outcome.UNCONFIRMED));
-        } else {
-            require(inFlight.put(offered.firstRequest(), offered) == null, offered.firstRequest(), "was offered twice");
-        }
-    }
-
-    private static void confirm(
-            ByteBuffer in, Map<Long, RunEvent.Offered> inFlight, Recorder events, Consumer<Outcome> outcomes) {
-        long first = in.getLong();
-        int count = in.getInt();
-        long atNs = in.getLong();
-        RunEvent.Offered offered = inFlight.remove(first);
-        if (offered == null || offered.intendedNs().length != count) {
-            throw broken(first, "was confirmed, but is not in flight");
-        }
-        require(atNs >= offered.intendedNs()[count - 1], first, "was confirmed before it was due");
-        events.record(new RunEvent.Confirmed(first, offered.intendedNs(), atNs));
-        outcomes.accept(new Outcome(offered, atNs));
-    }
-
-    private static RunEvent other(byte tag, ByteBuffer in) throws IOException {
-        return switch (tag) {
-            case SpoolFormat.DELIVERED ->
-                new RunEvent.Delivered(in.getInt(), in.getLong(), in.getInt(), in.getLong(), in.getLong());
-            case SpoolFormat.STATE_HASHED -> new RunEvent.StateHashed(in.getInt(), in.getLong(), in.getLong());
-            case SpoolFormat.JSON -> {
-                Class<?> type = Objects.requireNonNull(EVENT_TYPES.get(new String(bytes(in), StandardCharsets.UTF_8)));
-                yield (RunEvent) Json.MAPPER.readValue(bytes(in), type);
+        private void replayEntry(ByteBuffer in) throws IOException {
+            switch (in.get()) {
+                case SpoolFormat.OFFERED ->
+                    offer(new RunEvent.Offered(in.getLong(), SpoolFormat.getTimes(in), in.getLong(), in.get() != 0));
+                case SpoolFormat.CONFIRMED -> confirm(in.getLong(), in.getInt(), in.getLong());
+                case SpoolFormat.DELIVERED ->
+                    other(new RunEvent.Delivered(in.getInt(), in.getLong(), in.getInt(), in.getLong(), in.getLong()));
+                case SpoolFormat.STATE_HASHED ->
+                    other(new RunEvent.StateHashed(in.getInt(), in.getLong(), in.getLong()));
+                case SpoolFormat.JSON -> other(bytes(in), bytes(in));
+                default -> throw new IOException("the recording has an entry of an unknown kind");
             }
-            default -> throw new IOException("the recording has an entry of the unknown kind " + tag);
-        };
+        }
+
+        private void offer(RunEvent.Offered offered) {
+            long first = offered.firstRequest();
+            long[] intendedNs = offered.intendedNs();
+            require(intendedNs.length > 0, first, "is empty");
+            require((intendedNs[0] < 0) == (intendedNs[intendedNs.length - 1] < 0), first, "spans time zero");
+            events.record(offered);
+            if (offered.sentNs() == RunEvent.Offered.NEVER_SENT) {
+                outcomes.accept(new Outcome(offered, Outcome.UNCONFIRMED));
+            } else {
+                require(inFlight.put(first, offered) == null, first, "was offered twice");
+            }
+        }
+
+        private void confirm(long first, int count, long atNs) {
+            RunEvent.Offered offered = inFlight.remove(first);
+            if (offered == null || offered.intendedNs().length != count) {
+                throw broken(first, "was confirmed, but is not in flight");
+            }
+            require(atNs >= offered.intendedNs()[count - 1], first, "was confirmed before it was due");
+            events.record(new RunEvent.Confirmed(first, offered.intendedNs(), atNs));
+            outcomes.accept(new Outcome(offered, atNs));
+        }
+
+        private void other(RunEvent event) {
+            if (everything) {
+                events.record(event);
+            }
+        }
+
+        private void other(byte[] typeName, byte[] json) throws IOException {
+            if (everything) {
+                Class<?> type = Objects.requireNonNull(EVENT_TYPES.get(new String(typeName, StandardCharsets.UTF_8)));
+                events.record((RunEvent) Json.MAPPER.readValue(json, type));
+            }
+        }
     }
 
     /** No figure at all is better than one from events that contradict each other. */

@@ -55,11 +55,13 @@ final class Tables implements AutoCloseable {
         Database.execute(connection, Bundled.text("schema.sql"));
         try {
             addInfo(recording.header());
-            recording.replay(this::addEvent, this::addRequests);
+            recording.events(this::addEvent, _ -> {}).toTheEnd();
         } catch (Failed e) {
             throw e.failure;
         }
         flush();
+        RequestRows.fill(connection, "requests", recording, Outcome::measured);
+        RequestRows.fill(connection, "warmup_requests", recording, outcome -> !outcome.measured());
         return compareEvidence();
     }
 
@@ -184,26 +186,6 @@ final class Tables implements AutoCloseable {
 
     private void addLifecycle(long atNs, int replica, String change, String detail) {
         add("lifecycle", row -> row.append(atNs).append(replica).append(change).append(detail));
-    }
-
-    private void addRequests(Outcome outcome) {
-        Long sentNs = outcome.sent() ? outcome.offered().sentNs() : null;
-        Long confirmedNs = outcome.confirmed() ? outcome.confirmedNs() : null;
-        long request = outcome.offered().firstRequest();
-        try {
-            DuckDBAppender rows = appender(outcome.measured() ? "requests" : "warmup_requests");
-            for (long intendedNs : outcome.intendedNs()) {
-                rows.beginRow()
-                        .append(request++)
-                        .append(intendedNs)
-                        .append(sentNs)
-                        .append(confirmedNs)
-                        .append(outcome.offered().heldBack())
-                        .endRow();
-            }
-        } catch (SQLException e) {
-            throw new Failed(e);
-        }
     }
 
     /** A replica may lag by any distance, or start over. In order of position, the check needs only one at a time. */

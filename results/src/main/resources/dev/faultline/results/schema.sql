@@ -1,4 +1,4 @@
--- The tables of run.duckdb. Tables.java appends to them in this order of columns; docs/results.md explains them.
+-- The tables of run.duckdb. Tables and RequestRows fill them in this order of columns; docs/results.md explains them.
 
 CREATE TABLE run_info (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
 

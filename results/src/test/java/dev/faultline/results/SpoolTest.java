@@ -60,7 +60,7 @@ class SpoolTest {
         var folder = new ResultFolder(dir);
         List<RunEvent> events = new ArrayList<>();
         try (var file = FileChannel.open(folder.spool())) {
-            new Recording(folder, file).replay(events::add, _ -> {});
+            new Recording(folder, file).events(events::add, _ -> {}).toTheEnd();
         }
         return events;
     }
