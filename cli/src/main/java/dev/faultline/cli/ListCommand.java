@@ -1,0 +1,108 @@
+package dev.faultline.cli;
+
+import dev.faultline.api.AlgorithmProvider;
+import dev.faultline.api.ApplicationProvider;
+import dev.faultline.api.Parameter;
+import dev.faultline.api.Provider;
+import dev.faultline.core.Catalog;
+import dev.faultline.core.ParameterText;
+import dev.faultline.model.Names;
+import dev.faultline.model.planning.Entries;
+import dev.faultline.model.planning.PlanWriter;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "list",
+        description = "Show the algorithms, the applications and their parameters.",
+        sortOptions = false)
+final class ListCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    ListCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        Catalog catalog = Catalog.load();
+        if (json) {
+            terminal.printJson(new Entries()
+                    .put(
+                            "algorithms",
+                            catalog.algorithms().stream()
+                                    .map(algorithm -> entry(catalog, algorithm))
+                                    .toList())
+                    .put(
+                            "applications",
+                            catalog.applications().stream()
+                                    .map(ListCommand::entry)
+                                    .toList())
+                    .map());
+            return 0;
+        }
+        terminal.println("Algorithms");
+        for (AlgorithmProvider<?> algorithm : catalog.algorithms()) {
+            printHeading(algorithm);
+            terminal.println("    Fault model: " + Names.spelling(algorithm.faultModel()) + ", " + size(algorithm));
+            terminal.println("    Messages: " + String.join(", ", catalog.messageTypes(algorithm.name())));
+            printParameters(algorithm);
+        }
+        terminal.println("\nApplications");
+        for (ApplicationProvider application : catalog.applications()) {
+            printHeading(application);
+            printParameters(application);
+        }
+        return 0;
+    }
+
+    private void printHeading(Provider provider) {
+        terminal.println("\n  " + provider.name() + ": " + provider.description());
+    }
+
+    private void printParameters(Provider provider) {
+        for (Parameter<?> parameter : provider.parameters()) {
+            terminal.println("    %s: %s (%s)"
+                    .formatted(parameter.name(), ParameterText.defaultOf(parameter), ParameterText.range(parameter)));
+            terminal.println("        " + parameter.description());
+        }
+    }
+
+    private static Map<String, Object> entry(Catalog catalog, AlgorithmProvider<?> algorithm) {
+        Map<String, Object> entry = entry(algorithm);
+        entry.put("faultModel", Names.spelling(algorithm.faultModel()));
+        entry.put("replicas", size(algorithm));
+        entry.put("hasLeader", algorithm.hasLeader());
+        entry.put("messages", catalog.messageTypes(algorithm.name()));
+        return entry;
+    }
+
+    private static Map<String, Object> entry(Provider provider) {
+        Map<String, Object> entry = new Entries()
+                .put("name", provider.name())
+                .put("description", provider.description())
+                .map();
+        entry.put(
+                "parameters",
+                provider.parameters().stream().map(ListCommand::entry).toList());
+        return entry;
+    }
+
+    private static Map<String, Object> entry(Parameter<?> parameter) {
+        return new Entries()
+                .put("name", parameter.name())
+                .put("default", PlanWriter.unquoted(ParameterText.defaultOf(parameter)))
+                .put("values", ParameterText.range(parameter))
+                .put("description", parameter.description())
+                .map();
+    }
+
+    private static String size(AlgorithmProvider<?> algorithm) {
+        return "n >= " + (algorithm.faultModel().fewestReplicas(1) - 1) + "f+1";
+    }
+}

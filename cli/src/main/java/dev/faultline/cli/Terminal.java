@@ -1,0 +1,121 @@
+package dev.faultline.cli;
+
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+
+/** Standard output, for results, and standard error, for progress and messages. */
+public final class Terminal {
+    private static final String ERASE_LINE = "\r\u001b[K";
+    /** A status line that wrapped could not be erased. */
+    private static final String WRAP_OFF = "\u001b[?7l";
+
+    private static final String WRAP_ON = "\u001b[?7h";
+
+    private final Writer out;
+    private final PrintWriter err;
+    private final boolean interactive;
+    private boolean statusShown;
+
+    /** Standard output could not be written. */
+    static final class OutputLost extends UncheckedIOException {
+        private static final long serialVersionUID = 1;
+
+        OutputLost(IOException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
+
+    Terminal(Writer out, Writer err, boolean interactive) {
+        this.out = out;
+        this.err = new PrintWriter(err);
+        this.interactive = interactive;
+    }
+
+    /** Passes by {@link System#out}, which hides a full disk and a closed pipe. */
+    static Terminal standard() {
+        return new Terminal(open(FileDescriptor.out), open(FileDescriptor.err), errorIsTerminal());
+    }
+
+    public void print(String text) {
+        try {
+            out.write(text);
+        } catch (IOException e) {
+            throw new OutputLost(e);
+        }
+    }
+
+    public void println(String line) {
+        print(line + "\n");
+    }
+
+    void printJson(Object document) {
+        var separators = Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withArrayEmptySeparator("")
+                .withObjectEmptySeparator("");
+        var layout = new DefaultPrettyPrinter(separators).withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+        println(Json.write(document, layout));
+    }
+
+    void flush() {
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw new OutputLost(e);
+        }
+    }
+
+    /** Writes a line that stays. */
+    public synchronized void note(String line) {
+        clearStatus();
+        err.println(line);
+        err.flush();
+    }
+
+    boolean interactive() {
+        return interactive;
+    }
+
+    /** Shows a line until the next replaces it. Only a terminal can. */
+    synchronized void status(String line) {
+        if (interactive) {
+            err.print(ERASE_LINE + WRAP_OFF + line + WRAP_ON);
+            err.flush();
+            statusShown = true;
+        }
+    }
+
+    synchronized void clearStatus() {
+        if (statusShown) {
+            err.print(ERASE_LINE);
+            err.flush();
+            statusShown = false;
+        }
+    }
+
+    private static Writer open(FileDescriptor descriptor) {
+        return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), StandardCharsets.UTF_8));
+    }
+
+    /** {@link System#console} tells only of standard input and output. */
+    private static boolean errorIsTerminal() {
+        try {
+            String device = Path.of("/dev/stderr").toRealPath().toString();
+            return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
+                    && !"dumb".equals(System.getenv("TERM"));
+        } catch (IOException _) {
+            return false;
+        }
+    }
+}
