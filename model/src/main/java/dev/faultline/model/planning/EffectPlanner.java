@@ -83,7 +83,7 @@ final class EffectPlanner {
         return new Effect.Groups(groups(field.in("groups"), spec.groups()), clients);
     }
 
-    private List<List<Peer>> groups(Field field, List<List<@Nullable Object>> specs) {
+    private List<List<Peer>> groups(Field field, List<List<Object>> specs) {
         if (specs.size() < 2) {
             throw field.refuse("needs two groups or more", "list each side, as in [[0], [1, 2]]");
         }
@@ -101,7 +101,7 @@ final class EffectPlanner {
         return groups;
     }
 
-    private Effect.Cut cut(Field field, List<@Nullable Object> ends) {
+    private Effect.Cut cut(Field field, List<Object> ends) {
         if (ends.size() != 2) {
             throw field.refuse("is not a pair", "write each link as two replicas, as in [[0, 1]]");
         }

@@ -98,14 +98,14 @@ record Field(String path) {
     String text(@Nullable Object value) {
         return switch (value) {
             case Double number when Double.isFinite(number) -> Quantities.formatNumber(number);
-            case String _, Number _, Boolean _ -> value.toString();
+            case String _, Number _, Boolean _ -> String.valueOf(value);
             case null -> throw refuse("has no value", "give one, or remove it");
             default -> throw refuse("is a list or a mapping", "give a single value");
         };
     }
 
     /** Reads each entry of a list that would be ambiguous if empty: it could mean all or none. */
-    <T extends @Nullable Object, R> List<R> each(List<T> entries, BiFunction<Field, T, R> read) {
+    <T, R> List<R> each(List<T> entries, BiFunction<Field, T, R> read) {
         if (entries.isEmpty()) {
             throw refuse("is empty", "list at least one entry, or remove it");
         }

@@ -10,10 +10,10 @@ public record PartitionSpec(
                 "Cuts the links between these groups of replica ids, leader or follower. A replica in no "
                         + "group keeps its links.")
         @Nullable
-        List<List<@Nullable Object>> groups,
+        List<List<Object>> groups,
 
         @JsonPropertyDescription("Cuts these pairs of replica ids, leader or follower. Instead of groups.") @Nullable
-        List<List<@Nullable Object>> links,
+        List<List<Object>> links,
 
         @JsonPropertyDescription("Cut each of links only from its first replica to its second. Default: false.")
         @Nullable

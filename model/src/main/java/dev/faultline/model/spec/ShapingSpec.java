@@ -19,7 +19,7 @@ public record ShapingSpec(
         String extraLatency,
 
         @JsonPropertyDescription("Only the links to these: replica ids, leader or follower. Default: all.") @Nullable
-        List<@Nullable Object> peers,
+        List<Object> peers,
 
         @JsonPropertyDescription("Seen from the target: both, in or out. Default: both.") @Nullable
         String direction,
