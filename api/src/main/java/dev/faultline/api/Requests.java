@@ -7,8 +7,11 @@ public interface Requests {
     /** Whether any request waits, taken or not. */
     boolean anyWaiting();
 
-    /** How long the oldest request has waited; zero if none does. A leader's timer watches this. */
-    Duration longestWait();
+    /**
+     * How long the oldest request has been first in line; zero if none waits. A leader's timer watches this: it grows if
+     * the leader is dead or passes a request over, and not if the line is merely long.
+     */
+    Duration stalledFor();
 
     /** Whether {@link #take} would return a request. */
     boolean anyToTake();

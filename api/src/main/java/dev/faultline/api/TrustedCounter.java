@@ -3,18 +3,38 @@ package dev.faultline.api;
 /**
  * The USIG of MinBFT: binds each message to the next value of a counter that never goes back.
  *
- * <p>It is software, so it models the protocol and neither the security nor the cost of an enclave. The counter becomes
- * durable together with the turn's other writes, and survives a {@code wipe}.
+ * <p>It is software, so it models the protocol and neither the security nor the cost of an enclave. The counter and its
+ * mark become durable together with the turn's other writes, and survive a {@code wipe}.
  */
 public interface TrustedCounter {
-    /** Proof that a replica's counter gave this value to one digest. */
-    record Certificate(int replica, long counter, Digest tag) {}
+    /**
+     * How far a replica has voted. Each certificate attests the highest mark so far, which tells a receiver what the
+     * messages before it can hold at most.
+     */
+    record Mark(long view, long position) implements Comparable<Mark> {
+        public static final Mark ZERO = new Mark(0, 0);
 
-    /** Certifies the digest with the next value; the first is 1. */
-    Certificate certify(Digest digest);
+        @Override
+        public int compareTo(Mark other) {
+            return view != other.view ? Long.compare(view, other.view) : Long.compare(position, other.position);
+        }
+
+        public Mark max(Mark other) {
+            return compareTo(other) < 0 ? other : this;
+        }
+    }
+
+    /** Proof that a replica's counter gave this value to one digest, and that this was its highest mark then. */
+    record Certificate(int replica, long counter, Mark mark, Digest tag) {}
+
+    /** Raises the mark, unless it is higher already, and certifies the digest with the next value; the first is 1. */
+    Certificate certify(Digest digest, Mark mark);
 
     boolean verify(Certificate certificate, Digest digest);
 
     /** The last value issued, or zero. */
     long lastIssued();
+
+    /** The highest mark so far. */
+    Mark mark();
 }

@@ -2,6 +2,7 @@ package dev.faultline.simulator;
 
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
+import dev.faultline.api.TrustedCounter.Mark;
 import dev.faultline.core.crypto.Crypto;
 import java.nio.ByteBuffer;
 import java.util.function.LongConsumer;
@@ -36,8 +37,8 @@ final class TokenCrypto implements Crypto {
     }
 
     @Override
-    public Digest counterTag(int replica, long counter, Digest digest) {
+    public Digest counterTag(int replica, long counter, Mark mark, Digest digest) {
         charge.accept(Costs.COUNTER_TAG);
-        return new Digest(digest.first(), digest.second() ^ digest.third() ^ digest.fourth(), replica, counter);
+        return new Digest(digest.first(), mark.position(), mark.view() << Byte.SIZE | replica, counter);
     }
 }

@@ -2,6 +2,7 @@ package dev.faultline.core.crypto;
 
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
+import dev.faultline.api.TrustedCounter.Mark;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
@@ -59,8 +60,8 @@ public final class RealCrypto implements Crypto {
     }
 
     @Override
-    public Digest counterTag(int replica, long counter, Digest digest) {
-        counters.update(ByteBuffer.allocate(Integer.BYTES + Long.BYTES).putInt(replica).putLong(counter).flip());
+    public Digest counterTag(int replica, long counter, Mark mark, Digest digest) {
+        counters.update(ByteBuffer.allocate(Integer.BYTES + 3 * Long.BYTES).putInt(replica).putLong(counter).putLong(mark.view()).putLong(mark.position()).flip());
         return Digest.of(counters.doFinal(digest.toArray()));
     }
 

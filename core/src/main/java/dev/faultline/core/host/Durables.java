@@ -15,6 +15,8 @@ import java.util.TreeMap;
 /** What a replica keeps across a crash: its cells, its maps and its trusted counter. */
 final class Durables {
     private static final String COUNTER = "trusted counter";
+    private static final String MARK_VIEW = "trusted view";
+    private static final String MARK_POSITION = "trusted position";
     private static final String WIPES = "wipes";
 
     /** More than a counter can issue in a run, so a replaced replica never repeats a value that it has forgotten. */
@@ -55,18 +57,22 @@ final class Durables {
     private final List<StoredCell> changedCells = new ArrayList<>();
     private final Map<String, Cell> cells = new TreeMap<>();
     private final Cell counter;
+    private final Cell markView;
+    private final Cell markPosition;
     private final boolean fresh;
 
     Durables(Journal journal, Conditions conditions) {
         store = new Store(journal);
         fresh = store.isEmpty();
         counter = new StoredCell(COUNTER);
+        markView = new StoredCell(MARK_VIEW);
+        markPosition = new StoredCell(MARK_POSITION);
         if (fresh) {
             counter.set(conditions.replacements() * VALUES_PER_REPLACEMENT);
         }
         Cell wipes = new StoredCell(WIPES);
         if (wipes.get() < conditions.wipes()) {
-            store.wipeExcept(Set.of(COUNTER, WIPES));
+            store.wipeExcept(Set.of(COUNTER, MARK_VIEW, MARK_POSITION, WIPES));
             wipes.set(conditions.wipes());
         }
     }
@@ -78,6 +84,14 @@ final class Durables {
 
     Cell counter() {
         return counter;
+    }
+
+    Cell markView() {
+        return markView;
+    }
+
+    Cell markPosition() {
+        return markPosition;
     }
 
     Cell cell(String name) {

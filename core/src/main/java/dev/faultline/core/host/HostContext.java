@@ -81,7 +81,7 @@ final class HostContext<M> implements BroadcastContext<M> {
         mailroom = mail;
         timers = new Timers(platform.clock());
         durables = new Durables(platform.journal(), initial);
-        identity = new Identity(self, replicas, platform.crypto(), durables.counter());
+        identity = new Identity(self, replicas, platform.crypto(), durables);
         pool = new RequestPool(platform.clock());
         execution = new Execution(
                 deployment.application().createApplication(deployment.applicationParameters()),

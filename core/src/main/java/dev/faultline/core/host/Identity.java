@@ -13,12 +13,16 @@ final class Identity implements Signatures, TrustedCounter {
     private final int replicas;
     private final Crypto crypto;
     private final Cell counter;
+    private final Cell markView;
+    private final Cell markPosition;
 
-    Identity(int self, int replicas, Crypto crypto, Cell counter) {
+    Identity(int self, int replicas, Crypto crypto, Durables durables) {
         this.self = self;
         this.replicas = replicas;
         this.crypto = crypto;
-        this.counter = counter;
+        counter = durables.counter();
+        markView = durables.markView();
+        markPosition = durables.markPosition();
     }
 
     @Override
@@ -34,13 +38,21 @@ final class Identity implements Signatures, TrustedCounter {
     @Override
     public boolean verify(Certificate certificate, Digest digest) {
         return isReplica(certificate.replica())
-                && crypto.counterTag(certificate.replica(), certificate.counter(), digest).equals(certificate.tag());
+                && crypto.counterTag(certificate.replica(), certificate.counter(), certificate.mark(), digest).equals(certificate.tag());
     }
 
     @Override
-    public Certificate certify(Digest digest) {
+    public Certificate certify(Digest digest, Mark mark) {
+        Mark highest = mark().max(mark);
+        markView.set(highest.view());
+        markPosition.set(highest.position());
         counter.set(counter.get() + 1);
-        return new Certificate(self, counter.get(), crypto.counterTag(self, counter.get(), digest));
+        return new Certificate(self, counter.get(), highest, crypto.counterTag(self, counter.get(), highest, digest));
+    }
+
+    @Override
+    public Mark mark() {
+        return new Mark(markView.get(), markPosition.get());
     }
 
     @Override

@@ -32,6 +32,7 @@ final class RequestPool implements Requests {
 
     private SequencedMap<Key, Waiting> untaken = new LinkedHashMap<>();
     private long bytes;
+    private long lineMovedAt = Long.MIN_VALUE;
 
     RequestPool(Clock clock) {
         this.clock = clock;
@@ -52,6 +53,9 @@ final class RequestPool implements Requests {
 
     void remove(Bundle bundle) {
         var key = new Key(bundle);
+        if (anyWaiting() && key.equals(new Key(oldest().bundle()))) {
+            lineMovedAt = clock.nanoTime();
+        }
         Waiting removed = taken.containsKey(key) ? taken.remove(key) : untaken.remove(key);
         if (removed != null) {
             bytes -= weightOf(removed.bundle());
@@ -68,8 +72,8 @@ final class RequestPool implements Requests {
     }
 
     @Override
-    public Duration longestWait() {
-        return anyWaiting() ? Duration.ofNanos(clock.nanoTime() - oldest().since()) : Duration.ZERO;
+    public Duration stalledFor() {
+        return anyWaiting() ? Duration.ofNanos(clock.nanoTime() - Math.max(oldest().since(), lineMovedAt)) : Duration.ZERO;
     }
 
     @Override
