@@ -1,0 +1,41 @@
+package dev.faultline.algorithms.minbft;
+
+import dev.faultline.api.AlgorithmProvider;
+import dev.faultline.api.AtomicBroadcast;
+import dev.faultline.api.BroadcastContext;
+import dev.faultline.api.FaultModel;
+import dev.faultline.api.Parameter;
+import java.util.List;
+
+/** Registers MinBFT. */
+public final class MinBftProvider implements AlgorithmProvider<Message> {
+    @Override
+    public String name() {
+        return "minbft";
+    }
+
+    @Override
+    public String description() {
+        return "Byzantine agreement among 2f+1 replicas in two phases, with a trusted counter (here in software)";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return Settings.PARAMETERS;
+    }
+
+    @Override
+    public FaultModel faultModel() {
+        return FaultModel.HYBRID;
+    }
+
+    @Override
+    public Class<Message> messageType() {
+        return Message.class;
+    }
+
+    @Override
+    public AtomicBroadcast<Message> create(BroadcastContext<Message> context) {
+        return new MinBft(context);
+    }
+}

@@ -1,0 +1,198 @@
+package dev.faultline.algorithms.minbft;
+
+import dev.faultline.algorithms.common.CheckpointId;
+import dev.faultline.algorithms.common.Tally;
+import dev.faultline.algorithms.minbft.Certified.Proposal;
+import dev.faultline.algorithms.minbft.Message.Commit;
+import dev.faultline.algorithms.minbft.Message.Prepare;
+import dev.faultline.api.Batch;
+import dev.faultline.api.BroadcastContext;
+import dev.faultline.api.TrustedCounter.Certificate;
+import dev.faultline.api.TrustedCounter.Mark;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The normal case: the primary prepares, the backups commit, and a batch with a majority's votes is executed. */
+final class Ordering {
+    /** A laggard keeps this many windows below the stable checkpoint, to go on from a snapshot that took a while. */
+    private static final int WINDOWS_KEPT = 2;
+
+    /** One position of the installed view. A COMMIT can come before the proposal's turn in the primary's stream. */
+    private static final class Slot {
+        final Tally<Proposal, Certificate> votes = new Tally<>();
+
+        @Nullable
+        Proposal proposal;
+    }
+
+    private final BroadcastContext<Message> context;
+    private final Settings settings;
+    private final Views views;
+    private final OwnLog log;
+    private final Batches batches;
+    private final Checkpoints checkpoints;
+    private final Pipeline pipeline;
+    private final NavigableMap<Long, Slot> slots = new TreeMap<>();
+    private long executedView;
+
+    Ordering(
+            BroadcastContext<Message> context,
+            Settings settings,
+            Views views,
+            OwnLog log,
+            Batches batches,
+            Checkpoints checkpoints,
+            Pipeline pipeline) {
+        this.context = context;
+        this.settings = settings;
+        this.views = views;
+        this.log = log;
+        this.batches = batches;
+        this.checkpoints = checkpoints;
+        this.pipeline = pipeline;
+    }
+
+    /** The last position that may be voted on. A view's first proposal always may, or its start could never run. */
+    long horizon() {
+        return Math.max(
+                checkpoints.stable().position() + settings.window(),
+                views.start().end() + 1);
+    }
+
+    /** Nothing is kept of the positions up to this one. */
+    long floor() {
+        long stable = checkpoints.stable().position();
+        return Math.clamp(context.delivered(), stable - (long) WINDOWS_KEPT * settings.window(), stable);
+    }
+
+    /** Whether the current view has shown that it works, by executing a batch of its own. */
+    boolean isSettled() {
+        return executedView >= views.current();
+    }
+
+    boolean isReadyFor(Mark vote) {
+        long view = views.installed().view();
+        return vote.view() < view || (vote.view() == view && vote.position() <= horizon());
+    }
+
+    void onProposal(Proposal proposal) {
+        if (isOpen(proposal) && proposal.sender() == settings.primaryOf(proposal.view())) {
+            Slot slot = slotOf(proposal);
+            slot.proposal = proposal;
+            slot.votes.add(proposal.sender(), proposal, proposal.ui());
+            batches.expect(proposal);
+        }
+    }
+
+    void onCommit(Commit commit) {
+        if (isOpen(commit.proposal())) {
+            slotOf(commit.proposal()).votes.add(commit.sender(), commit.proposal(), commit.ui());
+        }
+    }
+
+    void onInstalled() {
+        slots.clear();
+        pipeline.reset();
+        batches.cancelFetches();
+        batches.require(
+                views.start().proposals(),
+                context.delivered(),
+                settings.primaryOf(views.installed().view()));
+        context.requests().putBack();
+    }
+
+    void onRestored(CheckpointId checkpoint) {
+        executedView = checkpoint.view();
+        trim();
+    }
+
+    void trim() {
+        slots.headMap(Math.max(floor(), context.delivered()), true).clear();
+        batches.trim(floor());
+    }
+
+    void advance() {
+        boolean voting = !views.isChanging() && log.mark().view() <= views.current();
+        boolean primary = settings.primaryOf(views.current()) == context.self();
+        if (voting && !primary) {
+            commit();
+        }
+        execute();
+        if (voting && primary) {
+            prepare();
+        }
+    }
+
+    /** A new view proposes at once, if need be an empty batch, since its start runs only with that. */
+    private void prepare() {
+        long view = views.current();
+        while (true) {
+            long position = nextVote();
+            boolean opensView = view > 0 && position == views.start().end() + 1;
+            if (!opensView
+                    && !(context.requests().anyToTake()
+                            && position <= horizon()
+                            && pipeline.admits(position - 1 - context.delivered()))) {
+                return;
+            }
+            Batch batch = context.requests().take(settings.maxBatchBytes());
+            batches.store(position, batch);
+            context.broadcast(new Prepare(log.append(ui -> new Proposal(view, position, batch.digest(), ui)), batch));
+            pipeline.onProposed(position);
+        }
+    }
+
+    private void commit() {
+        while (slots.get(nextVote()) instanceof Slot slot
+                && slot.proposal instanceof Proposal proposal
+                && batches.has(proposal)) {
+            log.broadcast(ui -> new Commit(proposal, ui));
+        }
+    }
+
+    private void execute() {
+        // After a snapshot from a later view, this view's votes belong to a history that was given up.
+        while (executedView <= views.installed().view()
+                && decided(context.delivered() + 1) instanceof Proposal proposal
+                && batches.find(proposal) instanceof Batch batch) {
+            context.deliver(batch);
+            slots.remove(proposal.position());
+            executedView = Math.max(executedView, proposal.view());
+            pipeline.onExecuted(proposal.position());
+            checkpoints.onExecuted(proposal.position(), executedView);
+        }
+    }
+
+    /**
+     * The start is decided with the view's first proposal. Each of its voters can prove that the view was installed, so
+     * every later view hears of this one and builds on it.
+     */
+    private @Nullable Proposal decided(long position) {
+        Start start = views.start();
+        if (position > start.end()) {
+            Slot slot = slots.get(position);
+            return slot != null && slot.proposal != null && slot.votes.count(slot.proposal) >= settings.majority()
+                    ? slot.proposal
+                    : null;
+        }
+        return position > start.checkpoint().position() && decided(start.end() + 1) != null ? start.at(position) : null;
+    }
+
+    /** Votes follow position order, and leave out only what is decided already. */
+    private long nextVote() {
+        Mark last = log.mark();
+        long covered =
+                Math.max(views.start().end(), Math.max(checkpoints.stable().position(), context.delivered()));
+        return 1 + (last.view() == views.current() ? Math.max(last.position(), covered) : covered);
+    }
+
+    private boolean isOpen(Proposal proposal) {
+        return proposal.view() == views.installed().view()
+                && proposal.position() > Math.max(views.start().end(), Math.max(floor(), context.delivered()));
+    }
+
+    private Slot slotOf(Proposal proposal) {
+        return slots.computeIfAbsent(proposal.position(), _ -> new Slot());
+    }
+}

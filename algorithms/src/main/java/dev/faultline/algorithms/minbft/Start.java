@@ -1,0 +1,20 @@
+package dev.faultline.algorithms.minbft;
+
+import dev.faultline.algorithms.minbft.Certified.Proposal;
+import java.util.List;
+
+/**
+ * The paper's sequence S, with which a view begins. It holds all that an earlier view may have executed.
+ *
+ * @param proposals for the positions that follow the checkpoint, without a gap
+ */
+public record Start(long view, StableCheckpoint checkpoint, List<Proposal> proposals) {
+    /** The last position; the view's own proposals follow it. */
+    long end() {
+        return checkpoint.position() + proposals.size();
+    }
+
+    Proposal at(long position) {
+        return proposals.get(Math.toIntExact(position - checkpoint.position() - 1));
+    }
+}

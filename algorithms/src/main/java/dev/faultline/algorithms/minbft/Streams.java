@@ -1,0 +1,73 @@
+package dev.faultline.algorithms.minbft;
+
+import dev.faultline.algorithms.minbft.Message.Commit;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The streams of all replicas, this one's included. They are kept since the stable checkpoint, for peers to fetch. */
+final class Streams {
+    private final Usig usig;
+    private final List<CertifiedStream> streams;
+    private StableCheckpoint stable = StableCheckpoint.GENESIS;
+
+    Streams(Settings settings, Usig usig) {
+        this.usig = usig;
+        int lookahead = Math.max(4096, 2 * settings.window());
+        streams = Stream.generate(() -> new CertifiedStream(lookahead))
+                .limit(settings.quorums().replicas())
+                .toList();
+    }
+
+    CertifiedStream of(int sender) {
+        return streams.get(sender);
+    }
+
+    boolean isReplica(int id) {
+        return id >= 0 && id < streams.size();
+    }
+
+    /** Takes a message from anyone: its certificate says whose it is. */
+    void receive(Certified message) {
+        if (message instanceof Commit commit) {
+            receive(commit.proposal());
+        }
+        if (isReplica(message.sender()) && of(message.sender()).lacks(message.counter()) && usig.verify(message)) {
+            addGenuine(message);
+        }
+    }
+
+    void addGenuine(Certified message) {
+        of(message.sender()).add(message, stable);
+    }
+
+    boolean holds(Certified message) {
+        return isReplica(message.sender()) && of(message.sender()).holds(message);
+    }
+
+    /** Hands over the messages whose turn has come, and returns whether there were any. */
+    boolean process(Predicate<Certified> isReady, Consumer<Certified> handler) {
+        boolean any = false;
+        for (CertifiedStream stream : streams) {
+            for (Certified next = stream.poll(isReady); next != null; next = stream.poll(isReady)) {
+                handler.accept(next);
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    void trim(StableCheckpoint checkpoint) {
+        stable = checkpoint;
+        streams.forEach(stream -> stream.trim(checkpoint));
+    }
+
+    List<Long> received() {
+        return streams.stream().map(CertifiedStream::received).toList();
+    }
+
+    int size() {
+        return streams.stream().mapToInt(CertifiedStream::size).sum();
+    }
+}
