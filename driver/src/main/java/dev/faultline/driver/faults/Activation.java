@@ -3,29 +3,46 @@ package dev.faultline.driver.faults;
 import dev.faultline.core.Node;
 import dev.faultline.model.plan.Effect;
 import dev.faultline.model.plan.Fault;
+import dev.faultline.model.plan.Peer;
 import java.util.List;
 
 /**
  * One firing of a fault, as it acts now.
  *
- * @param effect names replicas by id alone
  * @param fault as the schedule has it
+ * @param peers an id for each replica that the effect mentions
  * @param startedAt when its duration began to count
  * @param rank rises along the schedule, also across edits
  */
-record Activation(int id, Fault fault, List<Integer> targets, Effect effect, long plannedAt, long startedAt, long rank) {
+record Activation(int id, Fault fault, List<Integer> targets, List<Peer> peers, long plannedAt, long startedAt, long rank) {
+    /** Names replicas by id alone. */
+    Effect effect() {
+        return Casting.bind(fault.effect(), peers);
+    }
+
+    /** Whether a role fell on the very replica that it was to be parted from, so that no link is left to act on. */
+    boolean isVoid() {
+        return switch (effect()) {
+            case Effect.Groups groups -> groups.groups().size() < 2;
+            case Effect.Cuts cuts -> cuts.links().isEmpty();
+            case Effect.Shaping shaping -> !shaping.clients() && targets.size() == 1 && Casting.ids(shaping.peers()).equals(targets);
+            case Effect.Omission _, Effect.Crash _ -> false;
+        };
+    }
+
     long endsAt() {
         return fault.duration().map(duration -> startedAt + duration.toNanos()).orElse(Node.NEVER);
     }
 
     /** The replicas that a user would say it acts on: for a partition, those that it names. */
     List<Integer> replicas() {
+        Effect effect = effect();
         return effect instanceof Effect.Groups || effect instanceof Effect.Cuts
                 ? Casting.ids(Casting.mentions(effect)).stream().distinct().sorted().toList()
                 : targets;
     }
 
     boolean wipes() {
-        return effect instanceof Effect.Crash(boolean wipe) && wipe;
+        return fault.effect() instanceof Effect.Crash(boolean wipe) && wipe;
     }
 }

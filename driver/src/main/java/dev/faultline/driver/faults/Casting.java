@@ -6,9 +6,11 @@ import dev.faultline.model.plan.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -84,18 +86,36 @@ final class Casting {
         };
     }
 
-    /** The effect with these peers in place of its {@link #mentions}. */
+    /** The effect with these peers in place of its {@link #mentions}, and no replica in it twice over. */
     static Effect bind(Effect effect, List<Peer> peers) {
-        Iterator<Peer> next = peers.iterator();
         return switch (effect) {
             case Effect.Shaping s -> new Effect.Shaping(
-                    s.latency(), s.extraLatency(), s.jitter(), s.distribution(), s.loss(), s.bitsPerSecond(), peers, s.direction(), s.clients());
-            case Effect.Groups(var groups, boolean clients) -> new Effect.Groups(
-                    groups.stream().map(group -> group.stream().map(_ -> next.next()).toList()).toList(), clients);
-            case Effect.Cuts(var links, boolean oneWay, boolean clients) -> new Effect.Cuts(
-                    links.stream().map(_ -> new Effect.Cut(next.next(), next.next())).toList(), oneWay, clients);
+                    s.latency(), s.extraLatency(), s.jitter(), s.distribution(), s.loss(), s.bitsPerSecond(), peers.stream().distinct().toList(), s.direction(), s.clients());
+            case Effect.Groups groups -> new Effect.Groups(regroup(groups, peers), groups.clients());
+            case Effect.Cuts cuts -> new Effect.Cuts(
+                    IntStream.range(0, cuts.links().size())
+                            .mapToObj(link -> new Effect.Cut(peers.get(2 * link), peers.get(2 * link + 1)))
+                            .filter(cut -> !cut.from().equals(cut.to()))
+                            .distinct()
+                            .toList(),
+                    cuts.oneWay(),
+                    cuts.clients());
             case Effect.Omission _, Effect.Crash _ -> effect;
         };
+    }
+
+    /** A replica that is named by a role and by its id goes where the role is. */
+    private static List<List<Peer>> regroup(Effect.Groups partition, List<Peer> peers) {
+        var groupOf = new LinkedHashMap<Peer, Integer>();
+        Iterator<Peer> cast = peers.iterator();
+        for (int group = 0; group < partition.groups().size(); group++) {
+            for (Peer mention : partition.groups().get(group)) {
+                groupOf.merge(cast.next(), group, (earlier, later) -> mention instanceof Peer.Id ? earlier : later);
+            }
+        }
+        var groups = new TreeMap<Integer, List<Peer>>();
+        groupOf.forEach((peer, group) -> groups.computeIfAbsent(group, _ -> new ArrayList<>()).add(peer));
+        return List.copyOf(groups.values());
     }
 
     /** The ids among the peers. */

@@ -25,6 +25,8 @@ public final class Faults {
     /** Spans of the replay that may be written per second, so that a long run does not rewrite a long list each tick. */
     private static final int REPLAY_SPANS_PER_TICK = 50;
 
+    private static final String VOID = "a role fell on the replica at the other end";
+
     private final int replicas;
     private final Recorder recorder;
     private final Timeline timeline;
@@ -88,6 +90,10 @@ public final class Faults {
         var steps = new ArrayList<Runnable>();
         for (Activation activation : next) {
             Activation before = ended.remove(activation.id());
+            if (activation.isVoid()) {
+                recorder.record(new RunEvent.Warning("Fault " + activation.fault().name() + " did nothing: " + VOID + "."));
+                continue;
+            }
             if (activation.wipes() && (before == null || !before.wipes())) {
                 activation.targets().forEach(replica -> wipe(replica, "fault " + activation.fault().name() + " wiped it", now));
             }
@@ -103,6 +109,7 @@ public final class Faults {
         active = next;
         replayChanged = true;
         handOut(now);
+        ended.values().removeIf(Activation::isVoid);
         for (Activation activation : ended.values()) {
             replay.lifted(activation, now);
             rollout.follow(activation, Step.LIFTED, enforcersOf(activation), now);
@@ -167,6 +174,9 @@ public final class Faults {
         String message = fault.waitsForLeader() ? "waiting for a leader" : null;
         if (latest == null) {
             return new FaultStatus(fault.name(), FaultStatus.State.Scheduled, List.of(), message);
+        }
+        if (latest.isVoid()) {
+            return new FaultStatus(fault.name(), FaultStatus.State.Failed, List.of(), VOID);
         }
         List<Integer> awaited = rollout.awaited(latest, Step.values());
         if (!awaited.isEmpty()) {

@@ -64,7 +64,7 @@ final class ScheduledFault {
     }
 
     boolean waitsForLeader() {
-        return waited;
+        return waited || (active != null && !active.fault().equals(fault));
     }
 
     void edit(Fault edited, long editedRank, long now) {
@@ -109,8 +109,7 @@ final class ScheduledFault {
             waited = true;
             return;
         }
-        Effect effect = Casting.bind(fault.effect(), peers.get());
-        active = new Activation(stagehand.nextActivationId(), fault, targets.orElseThrow(), effect, nextAt, waited ? now : nextAt, rank);
+        active = new Activation(stagehand.nextActivationId(), fault, targets.orElseThrow(), peers.get(), nextAt, waited ? now : nextAt, rank);
         nextAt = repetitionAfter(now, nextAt);
         firings++;
         waited = false;
@@ -123,18 +122,16 @@ final class ScheduledFault {
                 fault.target().equals(old.fault().target()) ? Optional.of(old.targets()) : casting.resolve(fault.target());
         List<Peer> mentions = Casting.mentions(fault.effect());
         Optional<List<Peer>> peers = targets.flatMap(ids -> mentions.equals(Casting.mentions(old.fault().effect()))
-                ? Optional.of(Casting.mentions(old.effect()))
+                ? Optional.of(old.peers())
                 : casting.resolve(mentions, ids));
-        waited = peers.isEmpty();
-        if (waited) {
-            return old;
+        if (peers.isEmpty()) {
+            return new Activation(old.id(), old.fault(), old.targets(), old.peers(), old.plannedAt(), old.startedAt(), rank);
         }
-        Effect effect = Casting.bind(fault.effect(), peers.orElseThrow());
-        var same = new Activation(old.id(), fault, targets.orElseThrow(), effect, old.plannedAt(), old.startedAt(), rank);
+        var same = new Activation(old.id(), fault, targets.orElseThrow(), peers.orElseThrow(), old.plannedAt(), old.startedAt(), rank);
         // A result lists an activation with one kind and one set of replicas.
-        return same.replicas().equals(old.replicas()) && effect.kind().equals(old.effect().kind())
+        return same.replicas().equals(old.replicas()) && same.effect().kind().equals(old.effect().kind()) && same.isVoid() == old.isVoid()
                 ? same
-                : new Activation(stagehand.nextActivationId(), fault, same.targets(), effect, now, old.startedAt(), rank);
+                : new Activation(stagehand.nextActivationId(), fault, same.targets(), same.peers(), now, old.startedAt(), rank);
     }
 
     private long repetitionAfter(long now, long planned) {

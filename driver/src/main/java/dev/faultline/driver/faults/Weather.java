@@ -136,11 +136,10 @@ final class Weather {
         List<List<Integer>> groups = partition.groups().stream().map(Casting::ids).toList();
         int largest = groups.stream().mapToInt(List::size).max().orElse(0);
         int withClients = partition.clients() ? groups.stream().map(List::size).toList().indexOf(largest) : -1;
-        // A replica that a role puts in a second group belongs to the first.
         var groupOf = new TreeMap<Integer, Integer>(withClients < 0 ? Map.of() : Map.of(clients, withClients));
         for (int group = 0; group < groups.size(); group++) {
             for (int replica : groups.get(group)) {
-                groupOf.putIfAbsent(replica, group);
+                groupOf.put(replica, group);
             }
         }
         groupOf.forEach((from, own) -> groupOf.forEach((to, other) -> cut[from][to] |= !own.equals(other)));

@@ -1,0 +1,155 @@
+package dev.faultline.core.codec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.faultline.api.Batch;
+import dev.faultline.api.Bundle;
+import dev.faultline.api.Bytes;
+import dev.faultline.api.Digest;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+import org.junit.jupiter.api.Test;
+
+class CodecTest {
+    private enum Color {
+        RED,
+        GREEN
+    }
+
+    private sealed interface Message {}
+
+    private sealed interface Vote extends Message {}
+
+    private record Ping() implements Message {}
+
+    private record Yes(long view) implements Vote {}
+
+    private record No(long view) implements Vote {}
+
+    private record Wrapped<T>(T body, Digest tag) {}
+
+    private record Everything(
+            boolean flag,
+            int small,
+            double share,
+            String text,
+            Color color,
+            Duration time,
+            Batch batch,
+            Map<String, Long> counts,
+            List<Wrapped<Vote>> votes,
+            Optional<Message> inner)
+            implements Message {}
+
+    private record Positive(int value) {
+        Positive {
+            if (value <= 0) {
+                throw new IllegalArgumentException("not positive");
+            }
+        }
+    }
+
+    private record WithSet(Set<Integer> voters) {}
+
+    private record Named(String name) {}
+
+    private static final Codec<Message> CODEC = Codec.of(Message.class);
+
+    private static Message draw(RandomGenerator random) {
+        if (random.nextInt(4) == 0) {
+            return random.nextBoolean() ? new Ping() : new No(random.nextLong());
+        }
+        byte[] requests = new byte[random.nextInt(20)];
+        random.nextBytes(requests);
+        return new Everything(
+                random.nextBoolean(),
+                random.nextInt(),
+                random.nextDouble(),
+                "ü€😀".repeat(random.nextInt(3)),
+                Color.values()[random.nextInt(2)],
+                Duration.ofNanos(random.nextLong()),
+                new Batch(Collections.nCopies(random.nextInt(3), new Bundle(0, random.nextLong(), 0, Bytes.wrap(requests)))),
+                Map.of("a", random.nextLong(), "b", random.nextLong()),
+                Collections.nCopies(random.nextInt(3), new Wrapped<>(new Yes(random.nextLong()), Digest.ZERO)),
+                random.nextBoolean() ? Optional.of(draw(random)) : Optional.empty());
+    }
+
+    @Test
+    void decodesWhatItEncoded() {
+        for (int seed = 0; seed < 500; seed++) {
+            Message message = draw(new SplittableRandom(seed));
+            Message decoded = CODEC.decode(ByteBuffer.wrap(CODEC.encode(message)));
+            assertThat(decoded).as("seed %d", seed).isEqualTo(message);
+            assertThat(CODEC.digest(decoded)).as("seed %d", seed).isEqualTo(CODEC.digest(message));
+        }
+    }
+
+    @Test
+    void refusesAMessageThatIsCutShortOrTooLong() {
+        for (int seed = 0; seed < 20; seed++) {
+            byte[] whole = CODEC.encode(draw(new SplittableRandom(seed)));
+            for (int length = 0; length <= whole.length + 1; length++) {
+                var damaged = ByteBuffer.wrap(Arrays.copyOf(whole, length));
+                if (length != whole.length) {
+                    assertThatThrownBy(() -> CODEC.decode(damaged)).as("seed %d", seed).isInstanceOf(MalformedMessage.class);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aFlippedBitGivesAnotherMessageOrARefusal() {
+        for (int seed = 0; seed < 3000; seed++) {
+            var random = new SplittableRandom(seed);
+            Message message = draw(random);
+            byte[] encoded = CODEC.encode(message);
+            encoded[random.nextInt(encoded.length)] ^= (byte) (1 << random.nextInt(8));
+            Object outcome;
+            try {
+                outcome = CODEC.digest(CODEC.decode(ByteBuffer.wrap(encoded)));
+            } catch (MalformedMessage refusal) {
+                outcome = refusal;
+            }
+            assertThat(outcome).as("seed %d", seed).isNotEqualTo(CODEC.digest(message));
+        }
+    }
+
+    @Test
+    void encodesAMapTheSameWhateverItsOrder() {
+        record Counts(Map<String, Integer> counts) {}
+        var ascending = new TreeMap<>(Map.of("a", 1, "b", 2));
+        var codec = Codec.of(Counts.class);
+        assertThat(codec.encode(new Counts(ascending))).isEqualTo(codec.encode(new Counts(ascending.descendingMap())));
+    }
+
+    @Test
+    void recordsOfOneShapeHaveDifferentDigests() {
+        assertThat(Codec.of(Yes.class).digest(new Yes(1))).isNotEqualTo(Codec.of(No.class).digest(new No(1)));
+    }
+
+    @Test
+    void runsARecordsOwnChecks() {
+        assertThatThrownBy(() -> Codec.of(Positive.class).decode(ByteBuffer.allocate(4))).isInstanceOf(MalformedMessage.class);
+    }
+
+    @Test
+    void namesTheComponentThatItCannotEncode() {
+        assertThatThrownBy(() -> Codec.of(WithSet.class)).hasMessageStartingWith("WithSet.voters: java.util.Set has no encoding");
+        assertThatThrownBy(() -> Codec.of(Named.class).encode(new Named(null))).hasMessageStartingWith("Named.name is null");
+    }
+
+    @Test
+    void listsTheRecordsUnderNestedInterfaces() {
+        assertThat(CODEC.typeNames()).containsExactly("Everything", "No", "Ping", "Yes");
+    }
+}
