@@ -18,7 +18,8 @@ public final class KeyValue implements ApplicationProvider {
     static final byte GET = 0;
     static final byte PUT = 1;
 
-    private static final Parameter.Count KEYS = new Parameter.Count("keys", 1000, 1, 10_000_000, "How many keys there are");
+    private static final Parameter.Count KEYS =
+            new Parameter.Count("keys", 1000, 1, 10_000_000, "How many keys there are");
     private static final Parameter.Share READS = new Parameter.Share("reads", 0.5, "The share of requests that read");
 
     @Override

@@ -44,13 +44,16 @@ class KeyValueTest {
         execute(copy, KeyValue.PUT, 3, "overwritten by the snapshot");
         copy.load(new DataInputStream(new ByteArrayInputStream(saved.toByteArray())));
 
-        assertThat(IntStream.of(1, 2, 3).mapToObj(key -> execute(copy, KeyValue.GET, key, ""))).containsExactly("again", "other", "");
+        assertThat(IntStream.of(1, 2, 3).mapToObj(key -> execute(copy, KeyValue.GET, key, "")))
+                .containsExactly("again", "other", "");
     }
 
     @Test
     void clientsFollowTheReadShareTheKeyCountAndThePayloadSize() {
         var parameters = new Parameters(Map.of("keys", 10, "reads", 0.9));
-        ClientEmulator client = provider.createClients(new ApplicationProvider.ClientSetup(parameters, 64, new SplittableRandom(1))).apply(0);
+        ClientEmulator client = provider.createClients(
+                        new ApplicationProvider.ClientSetup(parameters, 64, new SplittableRandom(1)))
+                .apply(0);
         var lengths = new ArrayList<Integer>();
         var keys = new TreeSet<Integer>();
         for (int i = 0; i < 10_000; i++) {

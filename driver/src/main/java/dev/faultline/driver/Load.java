@@ -57,7 +57,8 @@ final class Load implements Outlet {
                 workload.clients().orElse(Integer.MAX_VALUE));
         var setup = new ApplicationProvider.ClientSetup(
                 deployment.applicationParameters(), workload.payloadBytes(), Seeds.stream(plan.seed(), "clients"));
-        generator = new LoadGenerator(settings, arrivals, deployment.application().createClients(setup), this);
+        generator =
+                new LoadGenerator(settings, arrivals, deployment.application().createClients(setup), this);
     }
 
     private static DoubleSupplier gaps(Workload.Arrivals distribution, RandomGenerator random) {

@@ -26,12 +26,15 @@ final class Rates {
     }
 
     List<OpenLoop.Step> steps() {
-        return byTime.entrySet().stream().map(step -> new OpenLoop.Step(step.getKey(), step.getValue())).toList();
+        return byTime.entrySet().stream()
+                .map(step -> new OpenLoop.Step(step.getKey(), step.getValue()))
+                .toList();
     }
 
     /** A pacing that gives the same rates from time zero on. */
     Workload.OpenLoop asStages(Workload.Arrivals arrivals) {
-        double first = Objects.requireNonNullElse(byTime.lowerEntry(0L), byTime.firstEntry()).getValue();
+        double first = Objects.requireNonNullElse(byTime.lowerEntry(0L), byTime.firstEntry())
+                .getValue();
         var stages = new ArrayList<Workload.Stage>();
         double current = first;
         for (var step : byTime.tailMap(0L).entrySet()) {

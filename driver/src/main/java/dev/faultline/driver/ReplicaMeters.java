@@ -61,7 +61,8 @@ final class ReplicaMeters {
         usageClock = clock;
         if (total.overflowed() > 0 && !overflowed) {
             overflowed = true;
-            recorder.record(new RunEvent.Warning("Replica " + replica + " dropped messages because a link's queue was full."));
+            recorder.record(
+                    new RunEvent.Warning("Replica " + replica + " dropped messages because a link's queue was full."));
         }
     }
 }

@@ -25,23 +25,28 @@ final class Roster {
         this.replicas = replicas;
         this.recorder = recorder;
         leadership = new Leadership(replicas, recorder);
-        meters = IntStream.range(0, replicas).mapToObj(id -> new ReplicaMeters(id, recorder)).toList();
+        meters = IntStream.range(0, replicas)
+                .mapToObj(id -> new ReplicaMeters(id, recorder))
+                .toList();
     }
 
     void take(int replica, Report report, long now, long clock) {
         switch (report) {
             case Report.Delivered(long position, int executed, long batchHash, long repliesHash) ->
                 recorder.record(new RunEvent.Delivered(replica, position, executed, batchHash, repliesHash));
-            case Report.StateHashed(long position, long hash) -> recorder.record(new RunEvent.StateHashed(replica, position, hash));
+            case Report.StateHashed(long position, long hash) ->
+                recorder.record(new RunEvent.StateHashed(replica, position, hash));
             case Report.InView view -> leadership.set(replica, view, now);
             case Report.Sample sample -> meters.get(replica).record(sample, now);
             case Report.Usage usage -> meters.get(replica).record(usage, now, clock);
             case Report.Started(boolean fresh) -> {
                 running.set(replica);
                 meters.get(replica).onNewProcess();
-                recorder.record(new RunEvent.Lifecycle(now, replica, "started", fresh ? "with empty storage" : "from its storage"));
+                recorder.record(new RunEvent.Lifecycle(
+                        now, replica, "started", fresh ? "with empty storage" : "from its storage"));
             }
-            case Report.Exited(boolean planned, String detail) -> gone(replica, planned ? "killed" : "exited", detail, !planned, now);
+            case Report.Exited(boolean planned, String detail) ->
+                gone(replica, planned ? "killed" : "exited", detail, !planned, now);
             case Report.Unreachable(String detail) -> {
                 gaps.putIfAbsent(replica, detail);
                 gone(replica, "unreachable", detail, true, now);
@@ -57,7 +62,8 @@ final class Roster {
         recorder.record(new RunEvent.Lifecycle(now, replica, change, detail));
         if (unplanned && !warned.get(replica)) {
             warned.set(replica);
-            recorder.record(new RunEvent.Warning("Replica " + replica + " went down, and no fault asked for that: " + detail));
+            recorder.record(
+                    new RunEvent.Warning("Replica " + replica + " went down, and no fault asked for that: " + detail));
         }
     }
 

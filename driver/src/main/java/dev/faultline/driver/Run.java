@@ -141,7 +141,8 @@ public final class Run implements Node {
     }
 
     private void planEnd(long now) {
-        long planned = plan.stop() ? now : plan.duration().map(Duration::toNanos).orElse(NEVER);
+        long planned =
+                plan.stop() ? now : plan.duration().map(Duration::toNanos).orElse(NEVER);
         loadEnd = load.generator().endAt(Math.max(planned, now));
     }
 
@@ -265,7 +266,8 @@ public final class Run implements Node {
     private void recordReplay() {
         if (faults.takeReplayDue() || replayStale) {
             replayStale = false;
-            Optional<Duration> lasted = isLoading() || loadEnd <= 0 ? plan.duration() : Optional.of(Duration.ofNanos(loadEnd));
+            Optional<Duration> lasted =
+                    isLoading() || loadEnd <= 0 ? plan.duration() : Optional.of(Duration.ofNanos(loadEnd));
             var experiment = new ExperimentPlan(
                     plan.name(),
                     plan.algorithm(),

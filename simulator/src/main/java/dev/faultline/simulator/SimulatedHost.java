@@ -37,8 +37,10 @@ final class SimulatedHost {
             process.apply(conditions);
         } else {
             // Seeded by the version, so that a restarted replica's links do not repeat their draws.
-            long seed = Seeds.stream(deployment.plan().seed(), "process", conditions.version()).nextLong();
-            process = new SimulatedProcess(deployment, self, conditions, disk, agenda, new Uplink(self, seed, agenda, fabric), driver);
+            long seed = Seeds.stream(deployment.plan().seed(), "process", conditions.version())
+                    .nextLong();
+            process = new SimulatedProcess(
+                    deployment, self, conditions, disk, agenda, new Uplink(self, seed, agenda, fabric), driver);
         }
     }
 

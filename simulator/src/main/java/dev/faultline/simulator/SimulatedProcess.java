@@ -46,14 +46,25 @@ final class SimulatedProcess {
     private long receivedBytes;
     private long nextUsage;
 
-    SimulatedProcess(Deployment deployment, int self, Conditions initial, Journal disk, Agenda agenda, Uplink uplink, Consumer<Report> driver) {
+    SimulatedProcess(
+            Deployment deployment,
+            int self,
+            Conditions initial,
+            Journal disk,
+            Agenda agenda,
+            Uplink uplink,
+            Consumer<Report> driver) {
         this.agenda = agenda;
         this.uplink = uplink;
         this.driver = driver;
         alarm = agenda.alarm(this::runTurn);
         uplink.configure(initial.links());
         var platform = new Platform(
-                () -> agenda.nanoTime() + turnCost, this::send, new ChargedJournal(disk), new TokenCrypto(this::charge), this::report);
+                () -> agenda.nanoTime() + turnCost,
+                this::send,
+                new ChargedJournal(disk),
+                new TokenCrypto(this::charge),
+                this::report);
         replica = new Replica(deployment, self, platform, initial);
         nextUsage = agenda.nanoTime();
         alarm.ringBy(nextUsage);

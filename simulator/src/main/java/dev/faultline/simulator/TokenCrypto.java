@@ -33,7 +33,10 @@ final class TokenCrypto implements Crypto {
     }
 
     private static Bytes token(int signer, Digest digest) {
-        return Bytes.wrap(ByteBuffer.allocate(SIGNATURE_BYTES).putInt(signer).put(digest.toArray()).array());
+        return Bytes.wrap(ByteBuffer.allocate(SIGNATURE_BYTES)
+                .putInt(signer)
+                .put(digest.toArray())
+                .array());
     }
 
     @Override

@@ -17,7 +17,11 @@ final class Uplink implements Wire {
     private boolean closed;
 
     Uplink(int self, long seed, Agenda agenda, Fabric fabric) {
-        links = new Links(self, seed, agenda, (to, message) -> agenda.at(agenda.nanoTime() + Costs.LINK, () -> fabric.deliver(self, to, message)));
+        links = new Links(
+                self,
+                seed,
+                agenda,
+                (to, message) -> agenda.at(agenda.nanoTime() + Costs.LINK, () -> fabric.deliver(self, to, message)));
         alarm = agenda.alarm(this::release);
     }
 

@@ -25,14 +25,22 @@ final class RandomExperiment {
     }
 
     String file() {
-        String spec = "seed: %d, replicas: %d, tolerate: %d, warmup: 500ms, duration: 7s, drain: 60s,\n  algorithm: %s,\n  application: {name: %s}, workload: %s,\n  network: %s"
-                .formatted(seed, replicas, tolerated, algorithm(), oneOf("kv", "noop"), workload(), network());
-        return Trial.file(spec, IntStream.range(0, random.nextInt(1, 10)).mapToObj(this::fault).toList());
+        String spec =
+                "seed: %d, replicas: %d, tolerate: %d, warmup: 500ms, duration: 7s, drain: 60s,\n  algorithm: %s,\n  application: {name: %s}, workload: %s,\n  network: %s"
+                        .formatted(seed, replicas, tolerated, algorithm(), oneOf("kv", "noop"), workload(), network());
+        return Trial.file(
+                spec,
+                IntStream.range(0, random.nextInt(1, 10)).mapToObj(this::fault).toList());
     }
 
     private String algorithm() {
         return "{name: minbft, parameters: {leaderTimeout: %s, skipSilentLeaders: %s, checkpointPeriod: %d, pipeline: %d, maxBatchBytes: %d}}"
-                .formatted(oneOf("200ms", "500ms", "500ms", "1s"), chance(0.7), oneOf(1, 4, 16, 16, 64, 256), oneOf(1, 4, 64, 64), oneOf(4096, 262144));
+                .formatted(
+                        oneOf("200ms", "500ms", "500ms", "1s"),
+                        chance(0.7),
+                        oneOf(1, 4, 16, 16, 64, 256),
+                        oneOf(1, 4, 64, 64),
+                        oneOf(4096, 262144));
     }
 
     private String workload() {
@@ -55,7 +63,16 @@ final class RandomExperiment {
         return switch (random.nextInt(replicas == 1 ? 2 : 9)) {
             case 0 -> target() + "crash: {}";
             case 1, 2, 3 -> target() + omission();
-            case 4 -> target() + "network: {%s, clients: %s}".formatted(oneOf("extraLatency: 300ms", "loss: 10%", "bandwidth: 1mbit", "latency: 50ms, jitter: 50ms"), chance(0.2));
+            case 4 ->
+                target()
+                        + "network: {%s, clients: %s}"
+                                .formatted(
+                                        oneOf(
+                                                "extraLatency: 300ms",
+                                                "loss: 10%",
+                                                "bandwidth: 1mbit",
+                                                "latency: 50ms, jitter: 50ms"),
+                                        chance(0.2));
             case 5, 6 -> partition();
             case 7 -> "target: {role: leader}, crash: {}";
             default -> wipe();
@@ -64,13 +81,29 @@ final class RandomExperiment {
 
     /** No algorithm survives the loss of more than f disks, so wipes keep to f replicas. They include the first leaders. */
     private String wipe() {
-        return tolerated == 0 ? target() + "crash: {}" : "target: {replicas: [%d]}, crash: {wipe: true}".formatted(Math.floorMod(seed % 3 + random.nextInt(tolerated), replicas));
+        return tolerated == 0
+                ? target() + "crash: {}"
+                : "target: {replicas: [%d]}, crash: {wipe: true}"
+                        .formatted(Math.floorMod(seed % 3 + random.nextInt(tolerated), replicas));
     }
 
     private String omission() {
-        String messages = oneOf("Prepare", "Commit", "Checkpoint", "ViewChange", "NewView", "NewViewCommit", "Prepare, StreamPart", "Commit, Status", "NewViewCommit, StreamPart, Proofs");
+        String messages = oneOf(
+                "Prepare",
+                "Commit",
+                "Checkpoint",
+                "ViewChange",
+                "NewView",
+                "NewViewCommit",
+                "Prepare, StreamPart",
+                "Commit, Status",
+                "NewViewCommit, StreamPart, Proofs");
         return "omission: {probability: %s, direction: %s, clients: %s%s}"
-                .formatted(oneOf("5%", "30%", "70%", "100%", "100%"), oneOf("both", "in", "out"), chance(0.2), chance(0.3) ? ", messages: [" + messages + "]" : "");
+                .formatted(
+                        oneOf("5%", "30%", "70%", "100%", "100%"),
+                        oneOf("both", "in", "out"),
+                        chance(0.2),
+                        chance(0.3) ? ", messages: [" + messages + "]" : "");
     }
 
     private String partition() {
@@ -78,12 +111,23 @@ final class RandomExperiment {
         Collections.shuffle(ids, random);
         int cut = random.nextInt(1, replicas);
         return chance(0.6)
-                ? "partition: {groups: [%s, %s], clients: %s}".formatted(ids.subList(0, cut), ids.subList(cut, replicas), chance(0.2))
-                : "partition: {links: %s, oneWay: %s}".formatted(ids.subList(0, cut).stream().map(id -> List.of(ids.getLast(), id)).toList(), chance(0.5));
+                ? "partition: {groups: [%s, %s], clients: %s}"
+                        .formatted(ids.subList(0, cut), ids.subList(cut, replicas), chance(0.2))
+                : "partition: {links: %s, oneWay: %s}"
+                        .formatted(
+                                ids.subList(0, cut).stream()
+                                        .map(id -> List.of(ids.getLast(), id))
+                                        .toList(),
+                                chance(0.5));
     }
 
     private String target() {
-        return oneOf("", "target: {role: leader}, ", "target: {role: leader}, ", "target: {count: 1}, ", "target: {count: %d}, ".formatted(random.nextInt(1, replicas + 1)));
+        return oneOf(
+                "",
+                "target: {role: leader}, ",
+                "target: {role: leader}, ",
+                "target: {count: 1}, ",
+                "target: {count: %d}, ".formatted(random.nextInt(1, replicas + 1)));
     }
 
     private boolean chance(double probability) {

@@ -14,11 +14,16 @@ class RandomFaultsTest {
             try {
                 Trial.run(file).assertPassed();
             } catch (AssertionError | RuntimeException e) {
-                failures.put(seed, new AssertionError("Repeat with -DfirstSeed=" + seed + " -Dseeds=1, or run this file:\n" + file, e));
+                failures.put(
+                        seed,
+                        new AssertionError(
+                                "Repeat with -DfirstSeed=" + seed + " -Dseeds=1, or run this file:\n" + file, e));
             }
         }
         if (!failures.isEmpty()) {
-            throw new AssertionError("These seeds fail: " + failures.keySet(), failures.firstEntry().getValue());
+            throw new AssertionError(
+                    "These seeds fail: " + failures.keySet(),
+                    failures.firstEntry().getValue());
         }
     }
 }

@@ -12,7 +12,8 @@ import java.util.List;
 final class Sequencer implements AlgorithmProvider<Sequencer.Ordered> {
     record Ordered(Batch batch) {}
 
-    private static final Parameter.Choice BUG = new Parameter.Choice("bug", "none", List.of("none", "reorder", "throw"), "What replica 2 does wrong at position 7");
+    private static final Parameter.Choice BUG = new Parameter.Choice(
+            "bug", "none", List.of("none", "reorder", "throw"), "What replica 2 does wrong at position 7");
 
     @Override
     public String name() {
@@ -58,7 +59,9 @@ final class Sequencer implements AlgorithmProvider<Sequencer.Ordered> {
 
             @Override
             public void onMessage(int from, Ordered message) {
-                String bug = context.self() == 2 && context.delivered() == 6 ? context.parameters().get(BUG) : "none";
+                String bug = context.self() == 2 && context.delivered() == 6
+                        ? context.parameters().get(BUG)
+                        : "none";
                 switch (bug) {
                     case "reorder" -> context.deliver(Batch.EMPTY);
                     case "throw" -> throw new IllegalStateException("broken on purpose");

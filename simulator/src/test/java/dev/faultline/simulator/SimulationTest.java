@@ -32,7 +32,8 @@ class SimulationTest {
     private static final long MILLI = 1_000_000;
     private static final long SECOND = 1000 * MILLI;
     private static final String STEADY = "workload: {rate: 100, arrivals: constant}";
-    private static final String CUT_OFF_LEADER = "{name: cut, at: 1s, duration: 2s, partition: {groups: [[0], [1, 2]]}}";
+    private static final String CUT_OFF_LEADER =
+            "{name: cut, at: 1s, duration: 2s, partition: {groups: [[0], [1, 2]]}}";
     private static final Catalog CATALOG = new Catalog(List.of(new Sequencer()), List.of(new Noop(), new KeyValue()));
 
     private final List<RunEvent> events = new ArrayList<>();
@@ -50,7 +51,8 @@ class SimulationTest {
                 kind: FaultSchedule
                 metadata: {name: test}
                 spec: {faults: %s}
-                """.formatted(bug, spec, List.of(faults)))).plan(new Planner(CATALOG));
+                """.formatted(bug, spec, List.of(faults))))
+                .plan(new Planner(CATALOG));
     }
 
     private void start(RunPlan plan) {
@@ -73,12 +75,17 @@ class SimulationTest {
     }
 
     private long[] offered() {
-        return recorded(Offered.class).flatMapToLong(offer -> LongStream.of(offer.intendedNs())).filter(time -> time >= 0).toArray();
+        return recorded(Offered.class)
+                .flatMapToLong(offer -> LongStream.of(offer.intendedNs()))
+                .filter(time -> time >= 0)
+                .toArray();
     }
 
     private long[] latencies() {
         return recorded(Confirmed.class)
-                .flatMapToLong(done -> LongStream.of(done.intendedNs()).filter(time -> time >= 0).map(time -> done.atNs() - time))
+                .flatMapToLong(done -> LongStream.of(done.intendedNs())
+                        .filter(time -> time >= 0)
+                        .map(time -> done.atNs() - time))
                 .toArray();
     }
 
@@ -92,7 +99,9 @@ class SimulationTest {
         runToEnd();
 
         assertThat(offered()).hasSize(500);
-        assertThat(LongStream.of(latencies())).hasSize(500).allMatch(latency -> latency > 23 * MILLI && latency < 23.2 * MILLI);
+        assertThat(LongStream.of(latencies()))
+                .hasSize(500)
+                .allMatch(latency -> latency > 23 * MILLI && latency < 23.2 * MILLI);
         assertThat(recorded(LoadEnded.class)).containsExactly(new LoadEnded(5 * SECOND));
         assertThat(safety.verdict()).isEqualTo(new SafetyCheck.Held());
     }
@@ -112,7 +121,9 @@ class SimulationTest {
         runToEnd();
 
         long[] times = offered();
-        double squares = IntStream.range(1, times.length).mapToDouble(i -> Math.pow((times[i] - times[i - 1]) / 50e3 - 1, 2)).sum();
+        double squares = IntStream.range(1, times.length)
+                .mapToDouble(i -> Math.pow((times[i] - times[i - 1]) / 50e3 - 1, 2))
+                .sum();
         assertThat(times.length).isCloseTo(40_000, withinPercentage(2));
         assertThat(Math.sqrt(squares / times.length)).isCloseTo(deviation, within(0.03));
     }
@@ -123,7 +134,10 @@ class SimulationTest {
         runToEnd();
 
         assertThat(latencies()).hasSize(500);
-        assertThat(LongStream.of(latencies()).filter(latency -> latency > SECOND).count()).isBetween(100L, 103L);
+        assertThat(LongStream.of(latencies())
+                        .filter(latency -> latency > SECOND)
+                        .count())
+                .isBetween(100L, 103L);
     }
 
     @Test
@@ -179,7 +193,9 @@ class SimulationTest {
             simulation.run().interrupt();
             runToEnd();
 
-            assertThat(recorded(LoadEnded.class)).singleElement().satisfies(end -> assertThat(end.atNs()).isCloseTo(2005 * MILLI, within(MILLI / 10)));
+            assertThat(recorded(LoadEnded.class))
+                    .singleElement()
+                    .satisfies(end -> assertThat(end.atNs()).isCloseTo(2005 * MILLI, within(MILLI / 10)));
             assertThat(latencies()).hasSameSizeAs(offered());
             assertThat(ended().ending()).isEqualTo(spec.contains("duration") ? Ending.INTERRUPTED : Ending.COMPLETED);
         }
@@ -198,7 +214,10 @@ class SimulationTest {
         start(plan("reorder", STEADY + ", duration: 1s"));
         runToEnd();
 
-        assertThat(safety.verdict()).isInstanceOfSatisfying(SafetyCheck.Violated.class, violation -> assertThat(violation.position()).isEqualTo(7));
+        assertThat(safety.verdict())
+                .isInstanceOfSatisfying(
+                        SafetyCheck.Violated.class,
+                        violation -> assertThat(violation.position()).isEqualTo(7));
     }
 
     @Test
@@ -224,7 +243,9 @@ class SimulationTest {
         start(STEADY + ", duration: 3s", "{name: a, at: 2s, target: {replicas: [2]}, omission: {}}");
         runToEnd();
 
-        List<RunEvent.Traffic> ordered = recorded(RunEvent.Traffic.class).filter(traffic -> traffic.type().equals("Ordered")).toList();
+        List<RunEvent.Traffic> ordered = recorded(RunEvent.Traffic.class)
+                .filter(traffic -> traffic.type().equals("Ordered"))
+                .toList();
         assertThat(ordered.stream().mapToLong(RunEvent.Traffic::sent).sum()).isEqualTo(800);
         assertThat(ordered.stream().mapToLong(RunEvent.Traffic::received).sum()).isEqualTo(700);
         assertThat(ordered.stream().mapToLong(RunEvent.Traffic::omitted).sum()).isEqualTo(100);

@@ -58,8 +58,14 @@ record Trial(List<RunEvent> events, SafetyCheck.Verdict verdict) {
         var ended = (RunEvent.Ended) events.getLast();
         assertThat(ended.ending()).as(ended.detail()).isEqualTo(RunEvent.Ending.COMPLETED);
         assertThat(verdict).isEqualTo(new SafetyCheck.Held());
-        long offered = all(Offered.class).mapToLong(offer -> offer.intendedNs().length).sum();
-        assertThat(all(Confirmed.class).mapToLong(done -> done.intendedNs().length).sum()).as("confirmed requests").isEqualTo(offered).isPositive();
+        long offered =
+                all(Offered.class).mapToLong(offer -> offer.intendedNs().length).sum();
+        assertThat(all(Confirmed.class)
+                        .mapToLong(done -> done.intendedNs().length)
+                        .sum())
+                .as("confirmed requests")
+                .isEqualTo(offered)
+                .isPositive();
         return this;
     }
 
@@ -70,18 +76,26 @@ record Trial(List<RunEvent> events, SafetyCheck.Verdict verdict) {
     /** Of the requests after the warm-up, sorted. */
     List<Duration> latencies() {
         return all(Confirmed.class)
-                .flatMap(done -> LongStream.of(done.intendedNs()).filter(at -> at >= 0).mapToObj(at -> Duration.ofNanos(done.atNs() - at)))
+                .flatMap(done -> LongStream.of(done.intendedNs())
+                        .filter(at -> at >= 0)
+                        .mapToObj(at -> Duration.ofNanos(done.atNs() - at)))
                 .sorted()
                 .toList();
     }
 
     /** The leaders that a majority reported, in order. */
     List<Integer> leaders() {
-        return all(RunEvent.LeaderSeen.class).flatMap(seen -> seen.leader().stream().boxed()).toList();
+        return all(RunEvent.LeaderSeen.class)
+                .flatMap(seen -> seen.leader().stream().boxed())
+                .toList();
     }
 
     /** The highest value of a metric at any replica. */
     long peak(String metric) {
-        return all(Measured.class).filter(sample -> sample.name().equals(metric)).mapToLong(Measured::value).max().orElseThrow();
+        return all(Measured.class)
+                .filter(sample -> sample.name().equals(metric))
+                .mapToLong(Measured::value)
+                .max()
+                .orElseThrow();
     }
 }

@@ -107,7 +107,8 @@ public final class LoadGenerator {
             // A short request may have a reply as long as the payload, and replicas keep those.
             weight += Math.max(MIN_REQUEST_WEIGHT, Integer.BYTES + Math.max(requests.end(), settings.payloadBytes()));
         }
-        long confirmedBelow = outstanding.isEmpty() ? nextSequence : oldest().bundle.sequence();
+        long confirmedBelow =
+                outstanding.isEmpty() ? nextSequence : oldest().bundle.sequence();
         var waiting = new Outstanding(
                 new Bundle(0, nextSequence++, confirmedBelow, requests.finish()),
                 nextRequest,

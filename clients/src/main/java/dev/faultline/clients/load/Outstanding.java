@@ -27,7 +27,13 @@ final class Outstanding {
     private long patience = FIRST_RETRY;
     private long retryAt;
 
-    Outstanding(Bundle bundle, long firstRequest, long[] intended, ClientEmulator[] clients, long windowStart, int replicas) {
+    Outstanding(
+            Bundle bundle,
+            long firstRequest,
+            long[] intended,
+            ClientEmulator[] clients,
+            long windowStart,
+            int replicas) {
         this.bundle = bundle;
         this.firstRequest = firstRequest;
         this.intended = intended;

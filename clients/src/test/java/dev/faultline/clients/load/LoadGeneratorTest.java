@@ -27,7 +27,8 @@ class LoadGeneratorTest {
     private final Outlet outlet = new Outlet() {
         @Override
         public void send(Bundle bundle, IntPredicate replicas) {
-            sent.add(new Sent(bundle, IntStream.range(0, 3).filter(replicas).boxed().toList()));
+            sent.add(new Sent(
+                    bundle, IntStream.range(0, 3).filter(replicas).boxed().toList()));
         }
 
         @Override
@@ -45,13 +46,16 @@ class LoadGeneratorTest {
         @Override
         public void confirmed(long firstRequest, long[] intended, long at) {
             for (int i = 0; i < intended.length; i++) {
-                assertThat(confirmedAt.put(firstRequest + i, at)).as("confirmed once").isNull();
+                assertThat(confirmedAt.put(firstRequest + i, at))
+                        .as("confirmed once")
+                        .isNull();
             }
         }
     };
 
     private LoadGenerator generator(Arrivals arrivals, int payloadBytes, int clients) {
-        return new LoadGenerator(new LoadGenerator.Settings(3, 2, payloadBytes, clients), arrivals, _ -> _ -> {}, outlet);
+        return new LoadGenerator(
+                new LoadGenerator.Settings(3, 2, payloadBytes, clients), arrivals, _ -> _ -> {}, outlet);
     }
 
     private static Arrivals everyMilliFrom(long start) {
@@ -133,7 +137,9 @@ class LoadGeneratorTest {
 
         generator.abandon();
 
-        assertThat(offers).extracting(Offer::intended).isEqualTo(LongStream.range(0, 500).map(i -> i * MILLI).boxed().toList());
+        assertThat(offers)
+                .extracting(Offer::intended)
+                .isEqualTo(LongStream.range(0, 500).map(i -> i * MILLI).boxed().toList());
     }
 
     @Test

@@ -28,10 +28,15 @@ class OpenLoopTest {
 
     @Test
     void eachStepGetsItsOwnRate() {
-        var steps = List.of(new OpenLoop.Step(0, 100), new OpenLoop.Step(SECOND, 0), new OpenLoop.Step(2 * SECOND, 1000), new OpenLoop.Step(3 * SECOND, 0));
+        var steps = List.of(
+                new OpenLoop.Step(0, 100),
+                new OpenLoop.Step(SECOND, 0),
+                new OpenLoop.Step(2 * SECOND, 1000),
+                new OpenLoop.Step(3 * SECOND, 0));
         var arrivals = new OpenLoop(steps, () -> 1);
 
-        assertThat(LongStream.rangeClosed(1, 4).mapToInt(second -> countUntil(arrivals, second * SECOND))).containsExactly(100, 0, 1000, 0);
+        assertThat(LongStream.rangeClosed(1, 4).mapToInt(second -> countUntil(arrivals, second * SECOND)))
+                .containsExactly(100, 0, 1000, 0);
         assertThat(arrivals.next()).isEqualTo(Arrivals.NEVER);
     }
 

@@ -64,6 +64,10 @@ public final class Codec<T> {
 
     /** The simple names of the records that a value can be, sorted. */
     public List<String> typeNames() {
-        return Derivation.leavesOf(type).stream().map(Class::getSimpleName).distinct().sorted().toList();
+        return Derivation.leavesOf(type).stream()
+                .map(Class::getSimpleName)
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

@@ -105,14 +105,16 @@ final class Containers {
 
         @Override
         public void write(Sink sink, Object value) {
-            int tag = types.indexOf(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+            int tag =
+                    types.indexOf(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
             sink.putByte(tag);
             coders.get(tag).write(sink, value);
         }
 
         @Override
         public Object read(ByteBuffer source) {
-            return coders.get(Coder.below(Byte.toUnsignedInt(source.get()), coders.size())).read(source);
+            return coders.get(Coder.below(Byte.toUnsignedInt(source.get()), coders.size()))
+                    .read(source);
         }
     }
 }

@@ -23,12 +23,14 @@ final class Derivation {
     Coder coderOf(Type type, Map<Type, Coder> variables) {
         return switch (type) {
             case Class<?> plain -> coderOf(plain, List.of());
-            case ParameterizedType generic -> coderOf(
-                    (Class<?>) generic.getRawType(),
-                    Stream.of(generic.getActualTypeArguments()).map(argument -> coderOf(argument, variables)).toList());
-            case TypeVariable<?> variable -> variables.containsKey(variable)
-                    ? variables.get(variable)
-                    : coderOf(variable.getBounds()[0], variables);
+            case ParameterizedType generic ->
+                coderOf(
+                        (Class<?>) generic.getRawType(),
+                        Stream.of(generic.getActualTypeArguments())
+                                .map(argument -> coderOf(argument, variables))
+                                .toList());
+            case TypeVariable<?> variable ->
+                variables.containsKey(variable) ? variables.get(variable) : coderOf(variable.getBounds()[0], variables);
             default -> throw unsupported(type);
         };
     }
@@ -64,7 +66,8 @@ final class Derivation {
         records.put(instance, coder);
         var variables = new HashMap<Type, Coder>();
         for (int i = 0; i < instance.arguments().size(); i++) {
-            variables.put(instance.type().getTypeParameters()[i], instance.arguments().get(i));
+            variables.put(
+                    instance.type().getTypeParameters()[i], instance.arguments().get(i));
         }
         for (RecordComponent component : instance.type().getRecordComponents()) {
             try {
@@ -83,7 +86,8 @@ final class Derivation {
             throw new IllegalArgumentException(
                     type.getSimpleName() + " has more than " + Containers.OfSealed.MAX_TYPES + " types");
         }
-        return new Containers.OfSealed(leaves, leaves.stream().map(leaf -> coderOf(leaf, List.of())).toList());
+        return new Containers.OfSealed(
+                leaves, leaves.stream().map(leaf -> coderOf(leaf, List.of())).toList());
     }
 
     /** Sorted by name, since reflection promises no order. */

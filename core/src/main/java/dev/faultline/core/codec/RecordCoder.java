@@ -20,8 +20,9 @@ final class RecordCoder implements Coder {
     RecordCoder(Class<?> type) {
         this.type = type;
         try {
-            constructor = type.getDeclaredConstructor(
-                    Stream.of(type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new));
+            constructor = type.getDeclaredConstructor(Stream.of(type.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
         } catch (NoSuchMethodException e) {
             throw new IllegalStateException("every record has its canonical constructor", e);
         }

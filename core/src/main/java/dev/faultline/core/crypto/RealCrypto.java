@@ -56,12 +56,24 @@ public final class RealCrypto implements Crypto {
         return signature.length() == Ed25519.SIGNATURE_SIZE
                 && keysOf(signer)
                         .known()
-                        .verify(Ed25519.Algorithm.Ed25519, null, digest.toArray(), 0, Digest.BYTES, signature.toArray(), 0);
+                        .verify(
+                                Ed25519.Algorithm.Ed25519,
+                                null,
+                                digest.toArray(),
+                                0,
+                                Digest.BYTES,
+                                signature.toArray(),
+                                0);
     }
 
     @Override
     public Digest counterTag(int replica, long counter, Mark mark, Digest digest) {
-        counters.update(ByteBuffer.allocate(Integer.BYTES + 3 * Long.BYTES).putInt(replica).putLong(counter).putLong(mark.view()).putLong(mark.position()).flip());
+        counters.update(ByteBuffer.allocate(Integer.BYTES + 3 * Long.BYTES)
+                .putInt(replica)
+                .putLong(counter)
+                .putLong(mark.view())
+                .putLong(mark.position())
+                .flip());
         return Digest.of(counters.doFinal(digest.toArray()));
     }
 

@@ -35,7 +35,8 @@ final class ClientTable {
     void add(Bundle bundle, Bytes replies) {
         Generator generator = generators.computeIfAbsent(bundle.generator(), _ -> new Generator());
         generator.replies.put(bundle.sequence(), replies);
-        generator.confirmedBelow = Math.max(generator.confirmedBelow, Math.min(bundle.confirmedBelow(), bundle.sequence()));
+        generator.confirmedBelow =
+                Math.max(generator.confirmedBelow, Math.min(bundle.confirmedBelow(), bundle.sequence()));
         generator.replies.headMap(generator.confirmedBelow).clear();
     }
 

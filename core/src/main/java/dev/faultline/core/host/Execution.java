@@ -67,7 +67,8 @@ final class Execution {
             }
         }
         position++;
-        evidence.accept(new Report.Delivered(position, executedInBatch, batch.digest().first(), repliesHash.value()));
+        evidence.accept(
+                new Report.Delivered(position, executedInBatch, batch.digest().first(), repliesHash.value()));
     }
 
     private Bytes execute(Bundle bundle) {
@@ -86,7 +87,8 @@ final class Execution {
 
     Snapshot snapshot() {
         if (latest == null || latest.position() != position) {
-            var state = new ByteArrayOutputStream(latest == null ? 1024 : latest.state().length() + 1024);
+            var state = new ByteArrayOutputStream(
+                    latest == null ? 1024 : latest.state().length() + 1024);
             try (var out = new DataOutputStream(state)) {
                 table.save(out);
                 application.save(out);
@@ -94,13 +96,15 @@ final class Execution {
                 throw new UncheckedIOException(e);
             }
             latest = new Snapshot(position, Bytes.wrap(state.toByteArray()));
-            evidence.accept(new Report.StateHashed(position, new Fingerprint().add(latest.state()).value()));
+            evidence.accept(new Report.StateHashed(
+                    position, new Fingerprint().add(latest.state()).value()));
         }
         return latest;
     }
 
     void restore(Snapshot snapshot) {
-        try (var in = new DataInputStream(new ByteArrayInputStream(snapshot.state().toArray()))) {
+        try (var in =
+                new DataInputStream(new ByteArrayInputStream(snapshot.state().toArray()))) {
             table.load(in);
             application.load(in);
         } catch (IOException e) {

@@ -66,7 +66,13 @@ final class HostContext<M> implements BroadcastContext<M> {
     private boolean signaturesPrepared;
     private Report.@Nullable InView reportedView;
 
-    HostContext(Class<M> messageType, Deployment deployment, int self, Platform platform, Conditions initial, Consumer<Report> reports) {
+    HostContext(
+            Class<M> messageType,
+            Deployment deployment,
+            int self,
+            Platform platform,
+            Conditions initial,
+            Consumer<Report> reports) {
         this.deployment = deployment;
         this.self = self;
         this.platform = platform;
@@ -91,7 +97,8 @@ final class HostContext<M> implements BroadcastContext<M> {
     }
 
     static String typeOf(Object message) {
-        return (message instanceof Enum<?> constant ? constant.getDeclaringClass() : message.getClass()).getSimpleName();
+        return (message instanceof Enum<?> constant ? constant.getDeclaringClass() : message.getClass())
+                .getSimpleName();
     }
 
     Report.Sample sample() {

@@ -38,7 +38,8 @@ final class Identity implements Signatures, TrustedCounter {
     @Override
     public boolean verify(Certificate certificate, Digest digest) {
         return isReplica(certificate.replica())
-                && crypto.counterTag(certificate.replica(), certificate.counter(), certificate.mark(), digest).equals(certificate.tag());
+                && crypto.counterTag(certificate.replica(), certificate.counter(), certificate.mark(), digest)
+                        .equals(certificate.tag());
     }
 
     @Override

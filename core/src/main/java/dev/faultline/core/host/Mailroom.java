@@ -59,9 +59,11 @@ final class Mailroom {
     }
 
     List<Report.Traffic> traffic() {
-        return new TreeMap<>(counts).entrySet().stream()
-                .map(type -> new Report.Traffic(type.getKey(), type.getValue().sent, type.getValue().received, type.getValue().omitted))
-                .toList();
+        return new TreeMap<>(counts)
+                .entrySet().stream()
+                        .map(type -> new Report.Traffic(
+                                type.getKey(), type.getValue().sent, type.getValue().received, type.getValue().omitted))
+                        .toList();
     }
 
     private Counts countsOf(String type) {

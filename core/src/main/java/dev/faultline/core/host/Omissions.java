@@ -56,7 +56,10 @@ final class Omissions {
             types = dropping.omission().messages();
             double share = dropping.omission().probability();
             // At least one message passes between two runs, which sets the shortest mean run at this share.
-            double runEnds = dropping.omission().burst().map(mean -> Math.min(1 / mean, (1 - share) / share)).orElse(1 - share);
+            double runEnds = dropping.omission()
+                    .burst()
+                    .map(mean -> Math.min(1 / mean, (1 - share) / share))
+                    .orElse(1 - share);
             chanceAfterDrop = 1 - runEnds;
             chanceAfterPass = share == 1 ? 1 : runEnds * share / (1 - share);
             dropping.to().forEach(node -> outgoing.put(node, new Chain(share)));

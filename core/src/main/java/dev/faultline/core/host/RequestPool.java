@@ -63,7 +63,9 @@ final class RequestPool implements Requests {
     }
 
     List<Bundle> all() {
-        return Stream.concat(taken.values().stream(), untaken.values().stream()).map(Waiting::bundle).toList();
+        return Stream.concat(taken.values().stream(), untaken.values().stream())
+                .map(Waiting::bundle)
+                .toList();
     }
 
     @Override
@@ -73,7 +75,9 @@ final class RequestPool implements Requests {
 
     @Override
     public Duration stalledFor() {
-        return anyWaiting() ? Duration.ofNanos(clock.nanoTime() - Math.max(oldest().since(), lineMovedAt)) : Duration.ZERO;
+        return anyWaiting()
+                ? Duration.ofNanos(clock.nanoTime() - Math.max(oldest().since(), lineMovedAt))
+                : Duration.ZERO;
     }
 
     @Override

@@ -139,7 +139,9 @@ public final class Store {
                 liveBytes += slot.bytes - (replaced == null ? 0 : replaced.bytes);
             }
             case Remove remove -> {
-                Collection<Slot> removed = slotsOf(remove.table()).subMap(remove.from(), remove.to()).values();
+                Collection<Slot> removed = slotsOf(remove.table())
+                        .subMap(remove.from(), remove.to())
+                        .values();
                 removed.forEach(slot -> liveBytes -= slot.bytes);
                 removed.clear();
             }
@@ -158,7 +160,9 @@ public final class Store {
         Table(String name, Codec<V> codec) {
             this.name = name;
             this.codec = codec;
-            slotsOf(name).forEach((key, slot) -> keep(key, codec.decode(slot.encoded.get().asBuffer()), slot));
+            slotsOf(name)
+                    .forEach((key, slot) ->
+                            keep(key, codec.decode(slot.encoded.get().asBuffer()), slot));
         }
 
         private void keep(long key, V value, Slot slot) {

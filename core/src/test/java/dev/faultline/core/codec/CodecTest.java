@@ -78,7 +78,8 @@ class CodecTest {
                 "ü€😀".repeat(random.nextInt(3)),
                 Color.values()[random.nextInt(2)],
                 Duration.ofNanos(random.nextLong()),
-                new Batch(Collections.nCopies(random.nextInt(3), new Bundle(0, random.nextLong(), 0, Bytes.wrap(requests)))),
+                new Batch(Collections.nCopies(
+                        random.nextInt(3), new Bundle(0, random.nextLong(), 0, Bytes.wrap(requests)))),
                 Map.of("a", random.nextLong(), "b", random.nextLong()),
                 Collections.nCopies(random.nextInt(3), new Wrapped<>(new Yes(random.nextLong()), Digest.ZERO)),
                 random.nextBoolean() ? Optional.of(draw(random)) : Optional.empty());
@@ -101,7 +102,9 @@ class CodecTest {
             for (int length = 0; length <= whole.length + 1; length++) {
                 var damaged = ByteBuffer.wrap(Arrays.copyOf(whole, length));
                 if (length != whole.length) {
-                    assertThatThrownBy(() -> CODEC.decode(damaged)).as("seed %d", seed).isInstanceOf(MalformedMessage.class);
+                    assertThatThrownBy(() -> CODEC.decode(damaged))
+                            .as("seed %d", seed)
+                            .isInstanceOf(MalformedMessage.class);
                 }
             }
         }
@@ -134,18 +137,22 @@ class CodecTest {
 
     @Test
     void recordsOfOneShapeHaveDifferentDigests() {
-        assertThat(Codec.of(Yes.class).digest(new Yes(1))).isNotEqualTo(Codec.of(No.class).digest(new No(1)));
+        assertThat(Codec.of(Yes.class).digest(new Yes(1)))
+                .isNotEqualTo(Codec.of(No.class).digest(new No(1)));
     }
 
     @Test
     void runsARecordsOwnChecks() {
-        assertThatThrownBy(() -> Codec.of(Positive.class).decode(ByteBuffer.allocate(4))).isInstanceOf(MalformedMessage.class);
+        assertThatThrownBy(() -> Codec.of(Positive.class).decode(ByteBuffer.allocate(4)))
+                .isInstanceOf(MalformedMessage.class);
     }
 
     @Test
     void namesTheComponentThatItCannotEncode() {
-        assertThatThrownBy(() -> Codec.of(WithSet.class)).hasMessageStartingWith("WithSet.voters: java.util.Set has no encoding");
-        assertThatThrownBy(() -> Codec.of(Named.class).encode(new Named(null))).hasMessageStartingWith("Named.name is null");
+        assertThatThrownBy(() -> Codec.of(WithSet.class))
+                .hasMessageStartingWith("WithSet.voters: java.util.Set has no encoding");
+        assertThatThrownBy(() -> Codec.of(Named.class).encode(new Named(null)))
+                .hasMessageStartingWith("Named.name is null");
     }
 
     @Test

@@ -55,6 +55,7 @@ class OmissionsTest {
     void aProbabilityOfZeroDropsNothing() {
         omit(0, Optional.of(5.0), List.of());
 
-        assertThat(IntStream.range(0, 1000).filter(_ -> omissions.dropsOutgoing(1, "Any"))).isEmpty();
+        assertThat(IntStream.range(0, 1000).filter(_ -> omissions.dropsOutgoing(1, "Any")))
+                .isEmpty();
     }
 }

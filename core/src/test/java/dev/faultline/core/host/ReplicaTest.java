@@ -145,21 +145,35 @@ class ReplicaTest {
     private void start(int wipes, int replacements) {
         var plugin = new ExperimentPlan.Plugin("any", Map.of());
         var plan = new ExperimentPlan(
-                "test", plugin, 3, 1, plugin,
+                "test",
+                plugin,
+                3,
+                1,
+                plugin,
                 new Workload(new Workload.ClosedLoop(1), 0, Optional.empty()),
                 new Network(Link.PLAIN, Link.PLAIN, Network.Engine.AUTO),
-                Duration.ZERO, Optional.empty(), Duration.ZERO, false, 1, List.of());
+                Duration.ZERO,
+                Optional.empty(),
+                Duration.ZERO,
+                false,
+                1,
+                List.of());
         var deployment = new Deployment(plan, new Puppet(), Parameters.DEFAULTS, new Counting(), Parameters.DEFAULTS);
         var platform = new Platform(() -> now, this::send, journal, new RealCrypto(new byte[32], 3), reports::addAll);
         reports.clear();
-        replica = new Replica(deployment, 0, platform, new Conditions(1, false, wipes, replacements, List.of(), List.of()));
+        replica = new Replica(
+                deployment, 0, platform, new Conditions(1, false, wipes, replacements, List.of(), List.of()));
         replica.endTurn();
     }
 
     private void send(int to, byte[] message) {
         onSend.run();
         if (to == CLIENTS) {
-            replies.add(Codec.of(Bundle.Reply.class).decode(ByteBuffer.wrap(message)).replies().asBuffer().getLong(Integer.BYTES));
+            replies.add(Codec.of(Bundle.Reply.class)
+                    .decode(ByteBuffer.wrap(message))
+                    .replies()
+                    .asBuffer()
+                    .getLong(Integer.BYTES));
         } else {
             sent.add(Codec.of(Note.class).decode(ByteBuffer.wrap(message)));
         }
@@ -190,7 +204,9 @@ class ReplicaTest {
         deliver(bundle(2, 2), bundle(0, 0));
 
         assertThat(replies).containsExactly(1L, 2L, 3L);
-        assertThat(reported(Report.Delivered.class)).extracting(Report.Delivered::executed).containsExactly(1, 1, 1);
+        assertThat(reported(Report.Delivered.class))
+                .extracting(Report.Delivered::executed)
+                .containsExactly(1, 1, 1);
     }
 
     @Test
@@ -231,14 +247,17 @@ class ReplicaTest {
         replica.finish();
         replica.endTurn();
 
-        assertThat(reported(Report.StateHashed.class)).extracting(Report.StateHashed::position).containsExactly(1024L, 2048L, 2100L);
+        assertThat(reported(Report.StateHashed.class))
+                .extracting(Report.StateHashed::position)
+                .containsExactly(1024L, 2048L, 2100L);
         assertThat(reports).last().isEqualTo(new Report.Finished());
     }
 
     @Test
     void aMessageLeavesOnlyOnceItsTurnIsDurableAndReported() {
         var atSend = new ArrayList<Object>();
-        onSend = () -> atSend.addAll(List.of(new Store(journal).open("cell view", Long.class).entries(), reports.getLast()));
+        onSend = () -> atSend.addAll(
+                List.of(new Store(journal).open("cell view", Long.class).entries(), reports.getLast()));
         context.send(1, new Note(7));
         context.cell("view").set(7);
         context.reportView(7, 1);

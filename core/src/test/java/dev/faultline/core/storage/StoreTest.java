@@ -45,7 +45,9 @@ class StoreTest {
                 }
                 assertThat(log.entries()).as("seed %d", seed).isEqualTo(expected);
             }
-            assertThat(new Store(disk).open("unopened", String.class).get(1)).as("seed %d", seed).isEqualTo("kept");
+            assertThat(new Store(disk).open("unopened", String.class).get(1))
+                    .as("seed %d", seed)
+                    .isEqualTo("kept");
         }
     }
 

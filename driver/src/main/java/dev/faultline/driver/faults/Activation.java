@@ -14,7 +14,8 @@ import java.util.List;
  * @param startedAt when its duration began to count
  * @param rank rises along the schedule, also across edits
  */
-record Activation(int id, Fault fault, List<Integer> targets, List<Peer> peers, long plannedAt, long startedAt, long rank) {
+record Activation(
+        int id, Fault fault, List<Integer> targets, List<Peer> peers, long plannedAt, long startedAt, long rank) {
     /** Names replicas by id alone. */
     Effect effect() {
         return Casting.bind(fault.effect(), peers);
@@ -25,7 +26,10 @@ record Activation(int id, Fault fault, List<Integer> targets, List<Peer> peers, 
         return switch (effect()) {
             case Effect.Groups groups -> groups.groups().size() < 2;
             case Effect.Cuts cuts -> cuts.links().isEmpty();
-            case Effect.Shaping shaping -> !shaping.clients() && targets.size() == 1 && Casting.ids(shaping.peers()).equals(targets);
+            case Effect.Shaping shaping ->
+                !shaping.clients()
+                        && targets.size() == 1
+                        && Casting.ids(shaping.peers()).equals(targets);
             case Effect.Omission _, Effect.Crash _ -> false;
         };
     }
@@ -38,7 +42,10 @@ record Activation(int id, Fault fault, List<Integer> targets, List<Peer> peers, 
     List<Integer> replicas() {
         Effect effect = effect();
         return effect instanceof Effect.Groups || effect instanceof Effect.Cuts
-                ? Casting.ids(Casting.mentions(effect)).stream().distinct().sorted().toList()
+                ? Casting.ids(Casting.mentions(effect)).stream()
+                        .distinct()
+                        .sorted()
+                        .toList()
                 : targets;
     }
 

@@ -38,7 +38,10 @@ final class Assumptions {
     void check(Weather weather, long now) {
         int faulty = plan.replicas() - weather.largestSoundGroup(replica -> !wiped.get(replica));
         if (faulty > plan.tolerate()) {
-            exceed(now, faulty + " replicas were crashed, wiped, omitting or cut off at once, and f is " + plan.tolerate() + ".");
+            exceed(
+                    now,
+                    faulty + " replicas were crashed, wiped, omitting or cut off at once, and f is " + plan.tolerate()
+                            + ".");
         }
     }
 

@@ -29,8 +29,10 @@ final class Casting {
 
     Optional<List<Integer>> resolve(Target target) {
         return switch (target) {
-            case Target.All() -> Optional.of(IntStream.range(0, replicas).boxed().toList());
-            case Target.Replicas(List<Integer> ids) -> Optional.of(ids.stream().distinct().sorted().toList());
+            case Target.All() ->
+                Optional.of(IntStream.range(0, replicas).boxed().toList());
+            case Target.Replicas(List<Integer> ids) ->
+                Optional.of(ids.stream().distinct().sorted().toList());
             case Target.Drawn(int count) -> Optional.of(draw(count, List.of()));
             case Target.Leader _, Target.Followers _ when leader.isEmpty() -> Optional.empty();
             case Target.Leader() -> Optional.of(List.of(leader.getAsInt()));
@@ -50,18 +52,20 @@ final class Casting {
         named.add(leader.getAsInt());
         var cast = new ArrayList<Peer>();
         for (Peer mention : mentions) {
-            cast.add(switch (mention) {
-                case Peer.Id id -> id;
-                case Peer.Leader() -> new Peer.Id(leader.getAsInt());
-                case Peer.Follower() -> new Peer.Id(drawFollower(named, targets));
-            });
+            cast.add(
+                    switch (mention) {
+                        case Peer.Id id -> id;
+                        case Peer.Leader() -> new Peer.Id(leader.getAsInt());
+                        case Peer.Follower() -> new Peer.Id(drawFollower(named, targets));
+                    });
         }
         return Optional.of(cast);
     }
 
     /** Where the leader's id leaves too few, it repeats a follower; it never takes the leader. */
     private int drawFollower(List<Integer> named, List<Integer> targets) {
-        List<Integer> namedOrTargeted = Stream.concat(named.stream(), targets.stream()).toList();
+        List<Integer> namedOrTargeted =
+                Stream.concat(named.stream(), targets.stream()).toList();
         int drawn = Stream.of(namedOrTargeted, named, List.of(leader.getAsInt()))
                 .flatMap(excluded -> draw(1, excluded).stream())
                 .findFirst()
@@ -80,8 +84,12 @@ final class Casting {
     static List<Peer> mentions(Effect effect) {
         return switch (effect) {
             case Effect.Shaping shaping -> shaping.peers();
-            case Effect.Groups groups -> groups.groups().stream().flatMap(List::stream).toList();
-            case Effect.Cuts cuts -> cuts.links().stream().flatMap(cut -> Stream.of(cut.from(), cut.to())).toList();
+            case Effect.Groups groups ->
+                groups.groups().stream().flatMap(List::stream).toList();
+            case Effect.Cuts cuts ->
+                cuts.links().stream()
+                        .flatMap(cut -> Stream.of(cut.from(), cut.to()))
+                        .toList();
             case Effect.Omission _, Effect.Crash _ -> List.of();
         };
     }
@@ -89,17 +97,27 @@ final class Casting {
     /** The effect with these peers in place of its {@link #mentions}, and no replica in it twice over. */
     static Effect bind(Effect effect, List<Peer> peers) {
         return switch (effect) {
-            case Effect.Shaping s -> new Effect.Shaping(
-                    s.latency(), s.extraLatency(), s.jitter(), s.distribution(), s.loss(), s.bitsPerSecond(), peers.stream().distinct().toList(), s.direction(), s.clients());
+            case Effect.Shaping s ->
+                new Effect.Shaping(
+                        s.latency(),
+                        s.extraLatency(),
+                        s.jitter(),
+                        s.distribution(),
+                        s.loss(),
+                        s.bitsPerSecond(),
+                        peers.stream().distinct().toList(),
+                        s.direction(),
+                        s.clients());
             case Effect.Groups groups -> new Effect.Groups(regroup(groups, peers), groups.clients());
-            case Effect.Cuts cuts -> new Effect.Cuts(
-                    IntStream.range(0, cuts.links().size())
-                            .mapToObj(link -> new Effect.Cut(peers.get(2 * link), peers.get(2 * link + 1)))
-                            .filter(cut -> !cut.from().equals(cut.to()))
-                            .distinct()
-                            .toList(),
-                    cuts.oneWay(),
-                    cuts.clients());
+            case Effect.Cuts cuts ->
+                new Effect.Cuts(
+                        IntStream.range(0, cuts.links().size())
+                                .mapToObj(link -> new Effect.Cut(peers.get(2 * link), peers.get(2 * link + 1)))
+                                .filter(cut -> !cut.from().equals(cut.to()))
+                                .distinct()
+                                .toList(),
+                        cuts.oneWay(),
+                        cuts.clients());
             case Effect.Omission _, Effect.Crash _ -> effect;
         };
     }
@@ -114,12 +132,15 @@ final class Casting {
             }
         }
         var groups = new TreeMap<Integer, List<Peer>>();
-        groupOf.forEach((peer, group) -> groups.computeIfAbsent(group, _ -> new ArrayList<>()).add(peer));
+        groupOf.forEach((peer, group) ->
+                groups.computeIfAbsent(group, _ -> new ArrayList<>()).add(peer));
         return List.copyOf(groups.values());
     }
 
     /** The ids among the peers. */
     static List<Integer> ids(List<Peer> peers) {
-        return peers.stream().flatMap(peer -> peer instanceof Peer.Id(int id) ? Stream.of(id) : Stream.empty()).toList();
+        return peers.stream()
+                .flatMap(peer -> peer instanceof Peer.Id(int id) ? Stream.of(id) : Stream.empty())
+                .toList();
     }
 }

@@ -91,18 +91,27 @@ public final class Faults {
         for (Activation activation : next) {
             Activation before = ended.remove(activation.id());
             if (activation.isVoid()) {
-                recorder.record(new RunEvent.Warning("Fault " + activation.fault().name() + " did nothing: " + VOID + "."));
+                recorder.record(
+                        new RunEvent.Warning("Fault " + activation.fault().name() + " did nothing: " + VOID + "."));
                 continue;
             }
             if (activation.wipes() && (before == null || !before.wipes())) {
-                activation.targets().forEach(replica -> wipe(replica, "fault " + activation.fault().name() + " wiped it", now));
+                activation
+                        .targets()
+                        .forEach(replica ->
+                                wipe(replica, "fault " + activation.fault().name() + " wiped it", now));
             }
             if (before == null) {
                 recorder.record(new RunEvent.FaultFired(
-                        activation.id(), activation.fault().name(), activation.effect().kind(), activation.replicas(), activation.plannedAt()));
+                        activation.id(),
+                        activation.fault().name(),
+                        activation.effect().kind(),
+                        activation.replicas(),
+                        activation.plannedAt()));
                 steps.add(() -> rollout.follow(activation, Step.APPLIED, enforcersOf(activation), now));
             } else if (!before.effect().equals(activation.effect())) {
-                steps.add(() -> rollout.follow(activation, Step.CHANGED, enforcersOf(before).or(enforcersOf(activation)), now));
+                steps.add(() -> rollout.follow(
+                        activation, Step.CHANGED, enforcersOf(before).or(enforcersOf(activation)), now));
             }
             replay.acting(activation, now);
         }
@@ -120,7 +129,8 @@ public final class Faults {
     /** Links are shaped and cut at their senders, so a fault on them also needs replicas that it does not target. */
     private static IntPredicate enforcersOf(Activation activation) {
         List<Integer> named = activation.replicas();
-        if (activation.effect() instanceof Effect.Shaping shaping && shaping.direction().inbound()) {
+        if (activation.effect() instanceof Effect.Shaping shaping
+                && shaping.direction().inbound()) {
             List<Integer> peers = Casting.ids(shaping.peers());
             return replica -> named.contains(replica) || peers.isEmpty() || peers.contains(replica);
         }

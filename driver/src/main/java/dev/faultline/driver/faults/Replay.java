@@ -93,7 +93,9 @@ final class Replay {
         if (span == null || reordered || !span.effect.equals(activation.effect())) {
             lifted(activation, now);
             long from = span == null ? Math.max(activation.plannedAt(), activation.startedAt()) : now;
-            Target target = activation.targets().size() == replicas ? new Target.All() : new Target.Replicas(activation.targets());
+            Target target = activation.targets().size() == replicas
+                    ? new Target.All()
+                    : new Target.Replicas(activation.targets());
             span = new Span(activation.fault().name(), target, activation.effect(), activation.rank(), from);
             spans.add(span);
             open.put(activation.id(), span);
@@ -117,10 +119,12 @@ final class Replay {
         boolean limited = Stream.of(initial.replicas(), initial.clients(), network.clients())
                 .anyMatch(link -> link.bitsPerSecond().isPresent());
         if (clientsChanged) {
-            networkEdit.add(new Span("client-network", new Target.All(), overriding(network.clients(), limited, true), -1, now));
+            networkEdit.add(new Span(
+                    "client-network", new Target.All(), overriding(network.clients(), limited, true), -1, now));
         }
         if (clientsChanged || !network.replicas().equals(initial.replicas())) {
-            networkEdit.add(new Span("network", new Target.All(), overriding(network.replicas(), limited, false), 0, now));
+            networkEdit.add(
+                    new Span("network", new Target.All(), overriding(network.replicas(), limited, false), 0, now));
         }
         spans.addAll(networkEdit);
     }
@@ -140,14 +144,20 @@ final class Replay {
 
     List<Fault> faults() {
         var folded = new ArrayList<Span>();
-        spans.stream().sorted(Comparator.comparingLong(span -> span.rank)).map(this::expressible).forEach(span -> {
-            if (span.until > span.from && (folded.isEmpty() || !folded.getLast().absorb(span))) {
-                folded.add(span);
-            }
-        });
+        spans.stream()
+                .sorted(Comparator.comparingLong(span -> span.rank))
+                .map(this::expressible)
+                .forEach(span -> {
+                    if (span.until > span.from
+                            && (folded.isEmpty() || !folded.getLast().absorb(span))) {
+                        folded.add(span);
+                    }
+                });
         Set<String> taken = folded.stream().map(span -> span.name).collect(Collectors.toCollection(HashSet::new));
         var uses = new HashMap<String, Integer>();
-        return folded.stream().map(span -> toFault(span, distinctName(span.name, uses, taken))).toList();
+        return folded.stream()
+                .map(span -> toFault(span, distinctName(span.name, uses, taken)))
+                .toList();
     }
 
     /** A copy that starts at a time that a schedule can name: any start in the warm-up becomes its beginning. */

@@ -60,7 +60,8 @@ final class Rollout {
 
     void confirm(int replica, long applied, long now) {
         confirmed[replica] = Math.max(confirmed[replica], applied);
-        pending.forEach(step -> step.awaited().computeIfPresent(replica, (_, needed) -> needed <= applied ? null : needed));
+        pending.forEach(
+                step -> step.awaited().computeIfPresent(replica, (_, needed) -> needed <= applied ? null : needed));
         recordConfirmed(now);
     }
 
@@ -77,7 +78,8 @@ final class Rollout {
     /** The replicas that have yet to confirm one of these steps of the activation. */
     List<Integer> awaited(Activation activation, RunEvent.Step... steps) {
         return pending.stream()
-                .filter(step -> step.activation().id() == activation.id() && List.of(steps).contains(step.step()))
+                .filter(step -> step.activation().id() == activation.id()
+                        && List.of(steps).contains(step.step()))
                 .flatMap(step -> step.awaited().keySet().stream())
                 .distinct()
                 .sorted()

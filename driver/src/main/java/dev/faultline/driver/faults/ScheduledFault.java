@@ -1,7 +1,6 @@
 package dev.faultline.driver.faults;
 
 import dev.faultline.core.Node;
-import dev.faultline.model.plan.Effect;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.Peer;
 import java.time.Duration;
@@ -74,7 +73,8 @@ final class ScheduledFault {
         if (latest == null && !edited.start().equals(before.start())) {
             nextAt = firstTime(edited, now);
             waited = false;
-        } else if (latest != null && !(edited.every().equals(before.every()) && edited.until().equals(before.until()))) {
+        } else if (latest != null
+                && !(edited.every().equals(before.every()) && edited.until().equals(before.until()))) {
             nextAt = repetitionAfter(now, latest.plannedAt());
             waited = false;
         }
@@ -98,7 +98,8 @@ final class ScheduledFault {
             fire(now, stagehand);
         }
         latest = active == null ? latest : active;
-        return Math.min(active == null ? Node.NEVER : active.endsAt(), nextAt > now && nextAt < end ? nextAt : Node.NEVER);
+        return Math.min(
+                active == null ? Node.NEVER : active.endsAt(), nextAt > now && nextAt < end ? nextAt : Node.NEVER);
     }
 
     private void fire(long now, Stagehand stagehand) {
@@ -109,7 +110,14 @@ final class ScheduledFault {
             waited = true;
             return;
         }
-        active = new Activation(stagehand.nextActivationId(), fault, targets.orElseThrow(), peers.get(), nextAt, waited ? now : nextAt, rank);
+        active = new Activation(
+                stagehand.nextActivationId(),
+                fault,
+                targets.orElseThrow(),
+                peers.get(),
+                nextAt,
+                waited ? now : nextAt,
+                rank);
         nextAt = repetitionAfter(now, nextAt);
         firings++;
         waited = false;
@@ -118,20 +126,27 @@ final class ScheduledFault {
     /** The old form stays in force while the new one waits for a leader, so that there is no gap. */
     private Activation revised(Activation old, long now, Stagehand stagehand) {
         Casting casting = stagehand.castingFor(name(), firings);
-        Optional<List<Integer>> targets =
-                fault.target().equals(old.fault().target()) ? Optional.of(old.targets()) : casting.resolve(fault.target());
+        Optional<List<Integer>> targets = fault.target().equals(old.fault().target())
+                ? Optional.of(old.targets())
+                : casting.resolve(fault.target());
         List<Peer> mentions = Casting.mentions(fault.effect());
-        Optional<List<Peer>> peers = targets.flatMap(ids -> mentions.equals(Casting.mentions(old.fault().effect()))
-                ? Optional.of(old.peers())
-                : casting.resolve(mentions, ids));
+        Optional<List<Peer>> peers = targets.flatMap(
+                ids -> mentions.equals(Casting.mentions(old.fault().effect()))
+                        ? Optional.of(old.peers())
+                        : casting.resolve(mentions, ids));
         if (peers.isEmpty()) {
-            return new Activation(old.id(), old.fault(), old.targets(), old.peers(), old.plannedAt(), old.startedAt(), rank);
+            return new Activation(
+                    old.id(), old.fault(), old.targets(), old.peers(), old.plannedAt(), old.startedAt(), rank);
         }
-        var same = new Activation(old.id(), fault, targets.orElseThrow(), peers.orElseThrow(), old.plannedAt(), old.startedAt(), rank);
+        var same = new Activation(
+                old.id(), fault, targets.orElseThrow(), peers.orElseThrow(), old.plannedAt(), old.startedAt(), rank);
         // A result lists an activation with one kind and one set of replicas.
-        return same.replicas().equals(old.replicas()) && same.effect().kind().equals(old.effect().kind()) && same.isVoid() == old.isVoid()
+        return same.replicas().equals(old.replicas())
+                        && same.effect().kind().equals(old.effect().kind())
+                        && same.isVoid() == old.isVoid()
                 ? same
-                : new Activation(stagehand.nextActivationId(), fault, same.targets(), same.peers(), now, old.startedAt(), rank);
+                : new Activation(
+                        stagehand.nextActivationId(), fault, same.targets(), same.peers(), now, old.startedAt(), rank);
     }
 
     private long repetitionAfter(long now, long planned) {

@@ -74,10 +74,13 @@ final class Timeline {
 
     /** In the schedule's order. */
     List<Activation> active() {
-        return schedule.values().stream().flatMap(fault -> Stream.ofNullable(fault.active())).toList();
+        return schedule.values().stream()
+                .flatMap(fault -> Stream.ofNullable(fault.active()))
+                .toList();
     }
 
     List<ScheduledFault> listed() {
-        return Stream.concat(schedule.values().stream(), removed.values().stream()).toList();
+        return Stream.concat(schedule.values().stream(), removed.values().stream())
+                .toList();
     }
 }

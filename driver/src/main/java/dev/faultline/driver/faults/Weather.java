@@ -56,7 +56,8 @@ final class Weather {
             var shape = new Link(latency, own.jitter(), own.distribution(), own.loss(), own.bitsPerSecond());
             links.add(new Conditions.Outgoing(shape, cut[node][to]));
         }
-        return new Conditions(0, down.get(node), wipes, replacements, List.copyOf(omissions.get(node)), List.copyOf(links));
+        return new Conditions(
+                0, down.get(node), wipes, replacements, List.copyOf(omissions.get(node)), List.copyOf(links));
     }
 
     /** The most replicas that are up, omit nothing and are connected, perhaps through each other. */
@@ -92,9 +93,15 @@ final class Weather {
         boolean outbound = omission.direction().outbound();
         for (int target : targets) {
             List<Integer> peers = peersOf(target, List.of(), omission.clients());
-            List<Integer> from = peers.stream().filter(peer -> !(outbound && targets.contains(peer))).toList();
-            omissions.get(target).add(new Conditions.Dropping(
-                    omission, outbound ? peers : List.of(), omission.direction().inbound() ? from : List.of()));
+            List<Integer> from = peers.stream()
+                    .filter(peer -> !(outbound && targets.contains(peer)))
+                    .toList();
+            omissions
+                    .get(target)
+                    .add(new Conditions.Dropping(
+                            omission,
+                            outbound ? peers : List.of(),
+                            omission.direction().inbound() ? from : List.of()));
             if (omission.probability() > 0) {
                 omitting.set(target);
             }
@@ -127,15 +134,18 @@ final class Weather {
 
     private List<Integer> peersOf(int target, List<Integer> only, boolean withClients) {
         return IntStream.rangeClosed(0, clients)
-                .filter(peer -> peer == clients ? withClients : peer != target && (only.isEmpty() || only.contains(peer)))
+                .filter(peer ->
+                        peer == clients ? withClients : peer != target && (only.isEmpty() || only.contains(peer)))
                 .boxed()
                 .toList();
     }
 
     private void separate(Effect.Groups partition) {
-        List<List<Integer>> groups = partition.groups().stream().map(Casting::ids).toList();
+        List<List<Integer>> groups =
+                partition.groups().stream().map(Casting::ids).toList();
         int largest = groups.stream().mapToInt(List::size).max().orElse(0);
-        int withClients = partition.clients() ? groups.stream().map(List::size).toList().indexOf(largest) : -1;
+        int withClients =
+                partition.clients() ? groups.stream().map(List::size).toList().indexOf(largest) : -1;
         var groupOf = new TreeMap<Integer, Integer>(withClients < 0 ? Map.of() : Map.of(clients, withClients));
         for (int group = 0; group < groups.size(); group++) {
             for (int replica : groups.get(group)) {

@@ -57,10 +57,14 @@ final class Rehearsal {
     }
 
     Rehearsal(RunPlan plan) {
-        faults = new Faults(plan, FaultModel.HYBRID, (node, next) -> {
-            conditions.put(node, next);
-            history.add(next);
-        }, events::add);
+        faults = new Faults(
+                plan,
+                FaultModel.HYBRID,
+                (node, next) -> {
+                    conditions.put(node, next);
+                    history.add(next);
+                },
+                events::add);
     }
 
     /** Five replicas, so node 5 is the clients. */
@@ -100,12 +104,15 @@ final class Rehearsal {
         long next = faults.advance(now, end, leader);
         IntStream.range(0, 5)
                 .filter(replica -> !slow.contains(replica))
-                .forEach(replica -> faults.take(replica, new Report.Applied(conditions.get(replica).version()), now));
+                .forEach(replica -> faults.take(
+                        replica, new Report.Applied(conditions.get(replica).version()), now));
         return next;
     }
 
     List<Integer> down() {
-        return conditions.keySet().stream().filter(node -> conditions.get(node).down()).toList();
+        return conditions.keySet().stream()
+                .filter(node -> conditions.get(node).down())
+                .toList();
     }
 
     Link link(int from, int to) {

@@ -19,7 +19,11 @@ class ReplayTest {
     private static final List<String> NETWORKS =
             List.of("{latency: 1ms}", "{latency: 3ms, jitter: 1ms}", "{loss: 1%, clients: {latency: 2ms}}");
     private static final List<String> TARGETS = List.of(
-            "", "target: {role: leader},", "target: {role: follower},", "target: {count: 2},", "target: {replicas: [1, 4]},");
+            "",
+            "target: {role: leader},",
+            "target: {role: follower},",
+            "target: {count: 2},",
+            "target: {replicas: [1, 4]},");
     private static final List<String> EFFECTS = List.of(
             "crash: {}",
             "omission: {probability: 50%, direction: in}",
@@ -36,18 +40,28 @@ class ReplayTest {
 
     private static String drawFault(String name, RandomGenerator random) {
         String effect = any(EFFECTS, random);
-        return "{name: %s, %s %s %s %s}".formatted(
-                name,
-                any(List.of("", "at: start,", "at: 3s,", "at: 11s,"), random),
-                any(List.of("", "duration: 6s,", "duration: 1s, every: 2s,", "duration: 2s, every: 3s, until: 14s,"), random),
-                effect.startsWith("partition") ? "" : any(TARGETS, random),
-                effect);
+        return "{name: %s, %s %s %s %s}"
+                .formatted(
+                        name,
+                        any(List.of("", "at: start,", "at: 3s,", "at: 11s,"), random),
+                        any(
+                                List.of(
+                                        "",
+                                        "duration: 6s,",
+                                        "duration: 1s, every: 2s,",
+                                        "duration: 2s, every: 3s, until: 14s,"),
+                                random),
+                        effect.startsWith("partition") ? "" : any(TARGETS, random),
+                        effect);
     }
 
     /** All that the nodes are under, without what only counts changes. Omissions compose in any order. */
     private static List<Object> weatherOf(Rehearsal run) {
         return run.conditions.values().stream()
-                .<Object>map(node -> List.of(node.down(), node.links(), node.omissions().stream().map(Object::toString).sorted().toList()))
+                .<Object>map(node -> List.of(
+                        node.down(),
+                        node.links(),
+                        node.omissions().stream().map(Object::toString).sorted().toList()))
                 .toList();
     }
 
@@ -79,14 +93,18 @@ class ReplayTest {
             var replay = new Rehearsal(replayOf(live, initial));
             replay.leader = OptionalInt.empty();
             for (int second = 0; second < SECONDS; second++) {
-                assertThat(weatherOf(replay.at(second + 0.5))).as("seed %d, second %d", seed, second).isEqualTo(seen.get(second));
+                assertThat(weatherOf(replay.at(second + 0.5)))
+                        .as("seed %d, second %d", seed, second)
+                        .isEqualTo(seen.get(second));
             }
         }
     }
 
     @Test
     void aFaultThatRepeatsOnOneTargetStaysOneFault() {
-        RunPlan plan = Rehearsal.plan("{}", List.of("{name: a, at: 1s, duration: 1s, every: 2s, until: 99s, target: {replicas: [1]}, crash: {}}"));
+        RunPlan plan = Rehearsal.plan(
+                "{}",
+                List.of("{name: a, at: 1s, duration: 1s, every: 2s, until: 99s, target: {replicas: [1]}, crash: {}}"));
 
         assertThat(replayOf(new Rehearsal(plan).at(200), plan).faults()).isEqualTo(plan.faults());
     }

@@ -28,15 +28,18 @@ class TimelineTest {
         assertThat(run.status()).isEqualTo(new FaultStatus("a", State.Active, List.of(0), null));
         assertThat(run.at(3).down()).isEmpty();
         assertThat(run.status().state()).isEqualTo(State.Lifted);
-        assertThat(run.events).containsExactly(
-                new FaultFired(0, "a", "crash", List.of(0), SECOND),
-                new FaultStepped(0, Step.APPLIED, SECOND),
-                new FaultStepped(0, Step.LIFTED, 3 * SECOND));
+        assertThat(run.events)
+                .containsExactly(
+                        new FaultFired(0, "a", "crash", List.of(0), SECOND),
+                        new FaultStepped(0, Step.APPLIED, SECOND),
+                        new FaultStepped(0, Step.LIFTED, 3 * SECOND));
     }
 
     @Test
     void onlyAtStartActsInTheWarmUp() {
-        var run = new Rehearsal("{name: a, at: start, target: {replicas: [1]}, crash: {}}", "{name: b, target: {replicas: [2]}, crash: {}}");
+        var run = new Rehearsal(
+                "{name: a, at: start, target: {replicas: [1]}, crash: {}}",
+                "{name: b, target: {replicas: [2]}, crash: {}}");
 
         assertThat(run.at(-5).down()).containsExactly(1);
         assertThat(run.at(0).down()).containsExactly(1, 2);
@@ -60,14 +63,18 @@ class TimelineTest {
         var run = new Rehearsal("{name: a, target: {replicas: [0]}, network: {latency: 9ms, peers: [1]}}").at(-1);
         run.slow.addAll(List.of(1, 2));
 
-        assertThat(run.at(2).status()).isEqualTo(new FaultStatus("a", State.Scheduled, List.of(0), "waiting for replicas [1]"));
+        assertThat(run.at(2).status())
+                .isEqualTo(new FaultStatus("a", State.Scheduled, List.of(0), "waiting for replicas [1]"));
         run.slow.remove(1);
-        assertThat(run.at(3).recorded(FaultStepped.class)).containsExactly(new FaultStepped(0, Step.APPLIED, 2 * SECOND));
+        assertThat(run.at(3).recorded(FaultStepped.class))
+                .containsExactly(new FaultStepped(0, Step.APPLIED, 2 * SECOND));
     }
 
     @Test
     void aRepeatingFaultFindsItsTargetEachTimeUpToAndIncludingUntil() {
-        var run = new Rehearsal("{name: a, at: 1s, duration: 1s, every: 3s, until: 7s, target: {role: leader}, crash: {}}").at(3);
+        var run = new Rehearsal(
+                        "{name: a, at: 1s, duration: 1s, every: 3s, until: 7s, target: {role: leader}, crash: {}}")
+                .at(3);
         run.leader = OptionalInt.of(1);
 
         assertThat(run.at(20).recorded(FaultFired.class))
@@ -87,7 +94,9 @@ class TimelineTest {
         assertThat(run.link(0, 2).latency()).hasMillis(20);
         assertThat(run.link(0, 2).jitter()).isZero();
         assertThat(run.link(1, 2).latency()).hasMillis(1);
-        assertThat(run.recorded(FaultStepped.class)).extracting(FaultStepped::step).containsExactly(Step.APPLIED, Step.CHANGED);
+        assertThat(run.recorded(FaultStepped.class))
+                .extracting(FaultStepped::step)
+                .containsExactly(Step.APPLIED, Step.CHANGED);
     }
 
     @Test
@@ -96,12 +105,16 @@ class TimelineTest {
 
         assertThat(run.down()).containsExactly(4);
         assertThat(run.at(3).down()).isEmpty();
-        assertThat(run.recorded(FaultFired.class)).extracting(FaultFired::replicas).containsExactly(List.of(0), List.of(4));
+        assertThat(run.recorded(FaultFired.class))
+                .extracting(FaultFired::replicas)
+                .containsExactly(List.of(0), List.of(4));
     }
 
     @Test
     void whatHasFiredDoesNotFireAgain() {
-        var run = new Rehearsal(CRASH_LEADER).at(4).edit(CRASH_LEADER.replace("1s", "5s").replace("2s", "60s"));
+        var run = new Rehearsal(CRASH_LEADER)
+                .at(4)
+                .edit(CRASH_LEADER.replace("1s", "5s").replace("2s", "60s"));
 
         assertThat(run.at(10).recorded(FaultFired.class)).hasSize(1);
         assertThat(run.down()).isEmpty();
@@ -124,7 +137,10 @@ class TimelineTest {
         assertThat(run.at(2.5).down()).containsExactly(0);
         assertThat(run.at(3).down()).isEmpty();
         run.faults.warnOfUnfired();
-        assertThat(run.recorded(RunEvent.Warning.class)).singleElement().asString().contains("late never fired");
+        assertThat(run.recorded(RunEvent.Warning.class))
+                .singleElement()
+                .asString()
+                .contains("late never fired");
     }
 
     @Test
@@ -137,10 +153,14 @@ class TimelineTest {
 
     @Test
     void followersAreDrawnWithoutTheLeader() {
-        var run = new Rehearsal("{name: a, duration: 1s, every: 2s, target: {role: follower, count: f}, crash: {}}").at(100);
+        var run = new Rehearsal("{name: a, duration: 1s, every: 2s, target: {role: follower, count: f}, crash: {}}")
+                .at(100);
 
-        assertThat(run.recorded(FaultFired.class)).allMatch(fired -> Set.copyOf(fired.replicas()).size() == 2);
-        assertThat(run.recorded(FaultFired.class)).flatExtracting(FaultFired::replicas).containsOnly(1, 2, 3, 4);
+        assertThat(run.recorded(FaultFired.class))
+                .allMatch(fired -> Set.copyOf(fired.replicas()).size() == 2);
+        assertThat(run.recorded(FaultFired.class))
+                .flatExtracting(FaultFired::replicas)
+                .containsOnly(1, 2, 3, 4);
     }
 
     @Test
@@ -149,9 +169,13 @@ class TimelineTest {
         var run = new Rehearsal(wipe).at(1).edit(wipe.replace("5s", "2s")).at(3);
 
         assertThat(run.conditions.get(1).wipes()).isEqualTo(1);
-        assertThat(run.recorded(RunEvent.Distrusted.class)).extracting(RunEvent.Distrusted::replica).containsExactly(1, 2);
+        assertThat(run.recorded(RunEvent.Distrusted.class))
+                .extracting(RunEvent.Distrusted::replica)
+                .containsExactly(1, 2);
         assertThat(run.recorded(RunEvent.AssumptionsExceeded.class)).isEmpty();
-        assertThat(run.edit("{name: b, target: {replicas: [3]}, crash: {}}").recorded(RunEvent.AssumptionsExceeded.class)).hasSize(1);
+        assertThat(run.edit("{name: b, target: {replicas: [3]}, crash: {}}")
+                        .recorded(RunEvent.AssumptionsExceeded.class))
+                .hasSize(1);
     }
 
     @Test

@@ -30,7 +30,8 @@ class WeatherTest {
 
     @Test
     void extraLatencyCountsOnceOnALinkBetweenTwoTargets() {
-        assertThat(under("{name: a, network: {extraLatency: 10ms}}").link(0, 1).latency()).hasMillis(11);
+        assertThat(under("{name: a, network: {extraLatency: 10ms}}").link(0, 1).latency())
+                .hasMillis(11);
     }
 
     @Test
@@ -76,6 +77,7 @@ class WeatherTest {
             partition: {groups: [[0, 1], [2, 3], [4]]}   | true
             """)
     void assumptionsAreExceededWhenMoreThanFReplicasAreOut(String fault, boolean exceeded) {
-        assertThat(under("{name: a, " + fault + "}").recorded(RunEvent.AssumptionsExceeded.class)).hasSize(exceeded ? 1 : 0);
+        assertThat(under("{name: a, " + fault + "}").recorded(RunEvent.AssumptionsExceeded.class))
+                .hasSize(exceeded ? 1 : 0);
     }
 }
