@@ -61,6 +61,15 @@ final class Chart {
         faultLabelsEnd = label("fault", name, from, TOP - 7, faultLabelsEnd);
     }
 
+    /** Shades the time after the load, whose low counts are no stall. */
+    void drain(double fromSecond) {
+        if (fromSecond < seconds) {
+            draw(
+                    "<rect class='drain' x='%.1f' y='%d' width='%.1f' height='%d'/>",
+                    x(fromSecond), TOP, RIGHT - x(fromSecond), BOTTOM - TOP);
+        }
+    }
+
     void leaderChange(int leader, double second) {
         draw("<path class='leader' d='M%.1f %dV%d'><title>leader %d</title></path>", x(second), TOP, BOTTOM, leader);
         leaderLabelsEnd = label("leader", "leader " + leader, x(second) + 4, BOTTOM - 6, leaderLabelsEnd);

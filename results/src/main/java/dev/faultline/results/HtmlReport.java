@@ -126,7 +126,7 @@ final class HtmlReport {
         chart.line("first", index -> (double) timeline.get(index).confirmed());
         element("h2", throughputName());
         page.append(
-                        "<p>Requests <b class='first'>confirmed</b> and <b class='second'>offered</b> in each second. Faults are shaded.</p>")
+                        "<p>Requests <b class='first'>confirmed</b> and <b class='second'>offered</b> in each second. Faults are shaded red, and the drain grey.</p>")
                 .append(chart.svg("Throughput over time"));
     }
 
@@ -151,6 +151,7 @@ final class HtmlReport {
     }
 
     private Chart marked(Chart chart) {
+        chart.drain(run.durationMs() / 1000);
         for (Summary.FaultResult fault : run.faults()) {
             double liftedAtMs = Objects.requireNonNullElse(fault.liftedAtMs(), Double.POSITIVE_INFINITY);
             if (fault.appliedAtMs() != null && liftedAtMs > 0) {

@@ -11,7 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The files of one run. It is finished once its spool is gone. */
@@ -48,11 +48,15 @@ record ResultFolder(Path path) {
         return scratch;
     }
 
-    void requireUnused() {
-        for (Path file : List.of(spool(), database(), summary(), report(), experiment())) {
-            if (Files.exists(file)) {
+    void requireEmptyBut(Path own) throws IOException {
+        try (Stream<Path> files = Files.list(path)) {
+            Optional<Path> other = files.map(Path::getFileName)
+                    .filter(name -> !name.equals(own.getFileName()))
+                    .findAny();
+            if (other.isPresent()) {
                 throw refusal(
-                        "it already holds " + file.getFileName() + ", which is never overwritten", "name a new folder");
+                        "it already holds " + other.get() + ", and nothing is overwritten",
+                        "name a new or an empty folder");
             }
         }
     }

@@ -50,7 +50,7 @@ public final class Spool implements Recorder, AutoCloseable {
         Thread.ofPlatform().name("spool").daemon().start(this::writeUntilClosed);
     }
 
-    /** Makes the folder if need be. Throws {@link BadInput} if it holds a result already, or cannot be written. */
+    /** Makes the folder if need be. Throws {@link BadInput} if it is not empty, or cannot be written. */
     public static Spool create(Path dir, RunInfo info) {
         var folder = new ResultFolder(dir);
         try {

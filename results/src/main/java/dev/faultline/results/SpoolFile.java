@@ -38,7 +38,7 @@ final class SpoolFile implements Closeable {
         boolean ours = false;
         try {
             // Only one run at a time has the draft, so no other can take the folder after this check.
-            folder.requireUnused();
+            folder.requireEmptyBut(draft);
             ours = RECORDING_HERE.add(realPath);
             channel.lock(RECORDING_BYTE, 1, false);
             new SpoolWriter(channel).begin(RunHeader.of(info));

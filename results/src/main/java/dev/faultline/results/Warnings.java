@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SequencedSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Says what makes a run's figures suspect, the weightiest first. */
 final class Warnings {
@@ -24,6 +25,7 @@ final class Warnings {
         var found = new Warnings();
         found.ofEnding(history);
         found.ofRequests(history, census);
+        found.ofGenerator(census, stalls.longest());
         found.ofReplicas(history);
         found.ofFaults(history);
         header.objectives().stream()
@@ -54,9 +56,14 @@ final class Warnings {
         if (census.offered > 0 && census.offered < FEWEST_FOR_P99) {
             add("With fewer than %d requests, p99 is simply the slowest.", FEWEST_FOR_P99);
         }
-        if (census.late > census.offered / 100) {
+    }
+
+    private void ofGenerator(Census census, Stalls.@Nullable Stall longest) {
+        boolean movesP99 = census.late > census.offered / 100;
+        boolean mayBeTheStall = census.late > 0 && longest != null && census.longestLagNs >= longest.lengthNs() / 2;
+        if (movesP99 || mayBeTheStall) {
             add(
-                    "The load generator fell behind: it sent %,d of %,d requests over %s late, by up to %s. Their latencies include that.",
+                    "The load generator fell behind: it sent %,d of %,d requests over %s late, by up to %s. Latencies and stalls include that.",
                     census.late, census.offered, roughly(Census.TOLERATED_LAG_NS), roughly(census.longestLagNs));
         }
         if (census.heldBack + census.neverSent > 0) {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FiguresTest {
     private static final Objective[] GENEROUS = {
@@ -270,6 +271,17 @@ class FiguresTest {
                         text -> assertThat(text).contains("unheard fired, but"),
                         text -> assertThat(text).contains("harmless lasted only 5ms and ended 2.005s after"),
                         text -> assertThat(text).isEqualTo("A link overflowed."));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {201, 5000})
+    void onePauseOfTheGeneratorIsNamedIfItMayBeTheLongestStall(long stallMs) throws IOException {
+        var script = new Script().steady(0, 3000);
+        script.confirm(script.offerNs(3200 * MS, false, 3000 * MS), 3201).request(4000, 4000 + stallMs);
+
+        assertThat(script.end(9000, 9000).figures(dir).warnings())
+                .hasSize(stallMs == 201 ? 1 : 0)
+                .allMatch(text -> text.contains("fell behind"));
     }
 
     @Test

@@ -132,7 +132,7 @@ class SpoolTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"spool", "run.duckdb", "summary.json", "report.html", "experiment.yaml"})
+    @ValueSource(strings = {"spool", "summary.json", "notes.txt"})
     void itOverwritesNothing(String name) throws IOException {
         Path file = Files.writeString(dir.resolve(name), "mine");
 
