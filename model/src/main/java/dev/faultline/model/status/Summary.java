@@ -111,14 +111,19 @@ public record Summary(
 
     /** The limit and the value are spelled as in an Experiment. */
     @JsonInclude(JsonInclude.Include.ALWAYS)
-    public record ObjectiveResult(String name, String limit, @Nullable String value, boolean met) {}
+    public record ObjectiveResult(
+            String name, String limit, @Nullable String value, boolean met) {}
 
     public record RequestCounts(long offered, long confirmed, long unconfirmed) {}
 
     /** Over all offered requests; null where the figure depends on an unconfirmed one. */
     @JsonInclude(JsonInclude.Include.ALWAYS)
     public record Latency(
-            @Nullable Double mean, @Nullable Double p50, @Nullable Double p99, @Nullable Double p999, @Nullable Double max) {}
+            @Nullable Double mean,
+            @Nullable Double p50,
+            @Nullable Double p99,
+            @Nullable Double p999,
+            @Nullable Double max) {}
 
     /**
      * One activation of a fault.
@@ -146,5 +151,10 @@ public record Summary(
      */
     @JsonInclude(JsonInclude.Include.ALWAYS)
     public record Second(
-            int second, long offered, long confirmed, @Nullable Double p50Ms, @Nullable Double p99Ms, @Nullable Integer leader) {}
+            int second,
+            long offered,
+            long confirmed,
+            @Nullable Double p50Ms,
+            @Nullable Double p99Ms,
+            @Nullable Integer leader) {}
 }
