@@ -22,8 +22,11 @@ final class InputOptions {
     @Option(
             names = "--set",
             paramLabel = "PATH=VALUE",
-            description = "Replace a field of the Experiment's spec (workload.rate=1000) or of a fault "
-                    + "(faults.NAME.at=5s). VALUE is YAML; null removes the field.")
+            description = {
+                "Replace a field of the Experiment or of a fault:",
+                "workload.rate=1000, faults.NAME.at=5s.",
+                "VALUE is YAML; null removes the field."
+            })
     List<String> settings = new ArrayList<>();
 
     List<Path> paths() {

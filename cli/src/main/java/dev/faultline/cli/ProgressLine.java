@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Shows a run as it goes. A line stays when the stage, the leader or the active faults change. Between those a terminal
- * has one line that is redrawn, and a log gets a line for each second, but only two a second from a simulation.
+ * has one line that is redrawn, and a log gets a line for each second, which a long simulation thins out.
  */
 final class ProgressLine {
     private static final long REDRAW_NS = 50_000_000;
     private static final long LOG_NS = 500_000_000;
+    private static final int UNTHINNED_LINES = 100;
     private static final int MOST_FAULTS_NAMED = 5;
 
     private final Terminal terminal;
@@ -24,6 +25,7 @@ final class ProgressLine {
     private Progress.@Nullable Stage keptStage;
     private String keptState = "";
     private long keptSecond = Long.MIN_VALUE;
+    private long keptLines;
     private long shownNs;
 
     ProgressLine(Terminal terminal, LongSupplier wallNanos) {
@@ -41,12 +43,14 @@ final class ProgressLine {
         long second = Math.floorDiv(progress.elapsedMs(), 1_000);
         String state = state(progress);
         boolean due = now - shownNs >= (terminal.interactive() ? REDRAW_NS : LOG_NS);
-        boolean worthKeeping = !state.equals(keptState) || (due && !terminal.interactive());
+        boolean worthKeeping =
+                !state.equals(keptState) || (!terminal.interactive() && (due || keptLines < UNTHINNED_LINES));
         if (progress.stage() != keptStage || (worthKeeping && second != keptSecond && hasClock(progress))) {
             terminal.note(line(progress, state));
             keptStage = progress.stage();
             keptState = state;
             keptSecond = second;
+            keptLines++;
             shownNs = now;
         } else if (due && terminal.interactive()) {
             terminal.status(line(progress, state));

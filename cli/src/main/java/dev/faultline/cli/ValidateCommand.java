@@ -3,7 +3,9 @@ package dev.faultline.cli;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.faultline.core.Catalog;
+import dev.faultline.model.input.ExperimentInput;
 import dev.faultline.model.input.Resources;
+import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Entries;
@@ -12,8 +14,10 @@ import dev.faultline.model.planning.Planner;
 import dev.faultline.model.spec.ExperimentSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,44 +37,52 @@ final class ValidateCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
+    private record Checked(RunPlan plan, ExperimentSpec given) {}
+
     @Override
     public Integer call() {
         var planner = new Planner(Catalog.load());
         Resources resources = input.parse(input.read());
-        var plans = new LinkedHashMap<RunPlan, ExperimentSpec>();
-        resources.experiments().forEach(experiment -> plans.put(experiment.plan(planner), experiment.spec()));
-        Map<String, List<Fault>> unused = resources.unusedSchedules(planner);
-        plans.keySet().stream()
-                .flatMap(plan -> Advice.on(plan, unused.keySet()).stream())
-                .distinct()
-                .forEach(terminal::note);
-
+        var experiments = new ArrayList<Checked>();
         var schedules = new LinkedHashMap<String, List<Fault>>();
-        plans.forEach((plan, spec) -> {
-            if (spec.faultSchedule() != null) {
-                schedules.putIfAbsent(spec.faultSchedule(), plan.faults());
+        for (ExperimentInput experiment : resources.experiments()) {
+            RunPlan plan = experiment.plan(planner);
+            experiments.add(new Checked(plan, experiment.spec()));
+            if (experiment.spec().faultSchedule() != null) {
+                schedules.putIfAbsent(experiment.spec().faultSchedule(), plan.faults());
             }
-        });
-        schedules.putAll(unused);
-        if (json) {
-            printResources(plans, schedules);
-            return 0;
         }
-        plans.keySet()
-                .forEach(plan -> terminal.println(
-                        "Experiment " + plan.experiment().name() + " is valid: " + Figures.outline(plan.experiment())));
-        schedules.forEach((name, faults) ->
-                terminal.println("FaultSchedule " + name + " is valid: " + Figures.counted(faults.size(), "fault")
-                        + (unused.containsKey(name)
-                                ? " (replica ids and message types are checked only with an Experiment)"
-                                : "")));
+        Map<String, List<Fault>> unused = resources.unusedSchedules(planner);
+        schedules.putAll(unused);
+        var advice = new LinkedHashSet<String>();
+        experiments.forEach(experiment -> advice.addAll(Advice.on(experiment.plan, unused.keySet())));
+        advice.forEach(terminal::note);
+        if (json) {
+            printResources(experiments, schedules);
+        } else {
+            printVerdicts(experiments, schedules, unused.keySet());
+        }
         return 0;
     }
 
-    private void printResources(Map<RunPlan, ExperimentSpec> plans, Map<String, List<Fault>> schedules) {
+    private void printVerdicts(List<Checked> experiments, Map<String, List<Fault>> schedules, Set<String> unused) {
+        for (Checked experiment : experiments) {
+            ExperimentPlan plan = experiment.plan.experiment();
+            terminal.println("Experiment " + plan.name() + " is valid: " + Figures.outline(plan));
+        }
+        schedules.forEach((name, faults) -> {
+            String caveat = unused.contains(name) ? " (replica ids and message types need an Experiment to check)" : "";
+            terminal.println(
+                    "FaultSchedule " + name + " is valid: " + Figures.counted(faults.size(), "fault") + caveat);
+        });
+    }
+
+    private void printResources(List<Checked> experiments, Map<String, List<Fault>> schedules) {
         var items = new ArrayList<Map<String, Object>>();
-        plans.forEach((plan, given) ->
-                items.add(PlanWriter.resource("Experiment", plan.experiment().name(), filledIn(plan, given))));
+        for (Checked experiment : experiments) {
+            String name = experiment.plan.experiment().name();
+            items.add(PlanWriter.resource("Experiment", name, filledIn(experiment.plan, experiment.given)));
+        }
         schedules.forEach(
                 (name, faults) -> items.add(PlanWriter.resource("FaultSchedule", name, PlanWriter.spec(faults))));
         terminal.printJson(new Entries()

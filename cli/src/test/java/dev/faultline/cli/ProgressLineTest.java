@@ -15,7 +15,7 @@ class ProgressLineTest {
 
     @Test
     void aLogGetsALineASecond() {
-        play(false, Duration.ofMillis(100));
+        play(false, Duration.ofMillis(100), 4);
 
         assertThat(err.toString()).isEqualTo("""
                    0.0s    1,235 req/s  p50 4.568ms  p99 -        leader 0  faults -
@@ -26,26 +26,27 @@ class ProgressLineTest {
     }
 
     @Test
-    void aLogOfAFastSimulationGetsOnlyTheChanges() {
-        play(false, Duration.ofMillis(1));
+    void aLogOfALongSimulationThinsOutToTheChanges() {
+        play(false, Duration.ZERO, 1_000);
 
         assertThat(err.toString().lines().map(line -> line.substring(0, 7).strip()))
-                .containsExactly("0.0s", "2.0s");
+                .hasSize(101)
+                .endsWith("99.0s", "500.0s");
     }
 
     @Test
     void aTerminalRedrawsOneLineAndKeepsTheChanges() {
-        play(true, Duration.ofMillis(100));
+        play(true, Duration.ofMillis(100), 4);
 
         assertThat(err.toString().chars().filter(character -> character == '\n'))
                 .hasSize(2);
         assertThat(err.toString()).contains("\r\u001b[K", " 3.9s");
     }
 
-    private void play(boolean interactive, Duration wallPerStep) {
+    private void play(boolean interactive, Duration wallPerStep, int seconds) {
         var line = new ProgressLine(new Terminal(new StringWriter(), err, interactive), () -> wallNs);
-        for (long ms = 0; ms < 4_000; ms += 100) {
-            boolean cut = ms >= 2_000;
+        for (long ms = 0; ms < seconds * 1_000L; ms += 100) {
+            boolean cut = ms >= seconds * 500L;
             var fault = new FaultStatus(
                     "cut", cut ? FaultStatus.State.Active : FaultStatus.State.Scheduled, List.of(0), null);
             wallNs += wallPerStep.toNanos();
