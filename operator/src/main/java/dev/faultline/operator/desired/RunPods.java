@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.faultline.crds.Experiment;
 import dev.faultline.model.BadInput;
+import dev.faultline.model.Quantities;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import dev.faultline.model.control.RunLabels;
 import dev.faultline.model.spec.ExperimentSpec;
 import dev.faultline.model.spec.PodsSpec;
@@ -26,10 +29,10 @@ import java.net.URI;
 import java.util.List;
 import java.util.Objects;
 
-/** The pods of a run. Building one throws {@link BadInput} if a free-form part of {@code spec.pods} has the wrong shape. */
+/** The pods of a run. Building one throws {@link BadInput} if the spec has a value that it cannot use. */
 public final class RunPods {
-    /** Time for the orchestrator to collect the replicas' evidence and write the result. Pods exit as soon as they can. */
-    private static final long GRACE_SECONDS = 120;
+    /** After the drain, for collecting the replicas' evidence and writing the result. Pods exit as soon as they can. */
+    private static final Duration WIND_UP = Duration.ofMinutes(2);
 
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
@@ -41,6 +44,7 @@ public final class RunPods {
     private final PodsSpec pods;
     private final String image;
     private final boolean netem;
+    private final @Nullable String drain;
 
     public RunPods(Experiment experiment, RunDefaults defaults) {
         ExperimentSpec spec = experiment.getSpec();
@@ -48,6 +52,7 @@ public final class RunPods {
         this.defaults = defaults;
         this.pods = Objects.requireNonNullElse(spec.pods(), new PodsSpec(null, null, null, null, null, null, null));
         this.image = Objects.requireNonNullElse(pods.image(), defaults.image());
+        this.drain = spec.drain();
         this.netem =
                 spec.network() == null || !"userspace".equals(spec.network().engine());
     }
@@ -110,7 +115,7 @@ public final class RunPods {
     private PodSpecBuilder common() {
         var spec = new PodSpecBuilder()
                 .withRestartPolicy("Always")
-                .withTerminationGracePeriodSeconds(GRACE_SECONDS)
+                .withTerminationGracePeriodSeconds(drain().plus(WIND_UP).toSeconds())
                 .withAutomountServiceAccountToken(false)
                 .withEnableServiceLinks(false)
                 .withNewSecurityContext()
@@ -133,6 +138,15 @@ public final class RunPods {
                     convert("imagePullSecrets", pods.imagePullSecrets(), LocalObjectReference[].class));
         }
         return spec;
+    }
+
+    /** The default drain is short enough to fit into the wind-up. */
+    private Duration drain() {
+        try {
+            return drain == null ? Duration.ZERO : Quantities.parseDuration(drain);
+        } catch (BadInput e) {
+            throw e.at("spec.drain");
+        }
     }
 
     /** Unknown fields survive this, and the API server then refuses them by name. */

@@ -103,7 +103,7 @@ public final class NextStatus {
         Progress progress = state.progress();
         Optional<Obstacle> faultsObstacle = faultsObstacle(report);
         Optional<Obstacle> obstacle = report.pods().or(() -> faultsObstacle);
-        boolean running = state.phase() == Phase.Running;
+        boolean running = state.phase() == Phase.Running && progress != null;
         Verdict ready = report.pods()
                 .map(Verdict::no)
                 .orElseGet(() -> running
@@ -118,8 +118,8 @@ public final class NextStatus {
                 scheduleGeneration,
                 obstacle.map(found -> found.problem().name()).orElse(null),
                 obstacle.map(Verdict::no).orElse(ready).message(),
-                state.replicas(),
-                state.networkEngine(),
+                latest(state.replicas(), previous.replicas()),
+                latest(state.networkEngine(), previous.networkEngine()),
                 progress == null ? null : progress.leader(),
                 progress == null ? null : Figures.live(progress),
                 active.isEmpty() ? null : active,
@@ -146,8 +146,8 @@ public final class NextStatus {
                 scheduleGeneration,
                 failed ? Problem.RunFailed.name() : null,
                 failed ? complete.message() : passed.message(),
-                state.replicas(),
-                state.networkEngine(),
+                latest(state.replicas(), previous.replicas()),
+                latest(state.networkEngine(), previous.networkEngine()),
                 progress == null ? null : progress.leader(),
                 summary == null ? null : Figures.whole(summary),
                 null,
@@ -165,9 +165,9 @@ public final class NextStatus {
                         .map(fault -> new Obstacle(Problem.FaultFailed, describe(fault))));
     }
 
-    /** A fault that is due but not yet on says what it waits for. */
+    /** A fault has a message while it waits for a leader, or for replicas to confirm it. */
     private static Verdict applied(RunState state) {
-        return faults(state, FaultStatus.State.Scheduled)
+        return faults(state)
                 .filter(fault -> fault.message() != null)
                 .findFirst()
                 .map(fault -> Verdict.no("Waiting", describe(fault)))
@@ -179,8 +179,15 @@ public final class NextStatus {
     }
 
     private static Stream<FaultStatus> faults(RunState state, FaultStatus.State wanted) {
-        return Stream.ofNullable(state.progress())
-                .flatMap(progress -> progress.faults().stream())
-                .filter(fault -> fault.state() == wanted);
+        return faults(state).filter(fault -> fault.state() == wanted);
+    }
+
+    private static Stream<FaultStatus> faults(RunState state) {
+        return Stream.ofNullable(state.progress()).flatMap(progress -> progress.faults().stream());
+    }
+
+    /** A restarted orchestrator has forgotten the spec that it accepted. */
+    private static <T> @Nullable T latest(@Nullable T reported, @Nullable T known) {
+        return reported == null ? known : reported;
     }
 }

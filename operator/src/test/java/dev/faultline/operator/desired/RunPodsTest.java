@@ -74,6 +74,12 @@ class RunPodsTest {
     }
 
     @Test
+    void aDeletedRunHasTimeForItsDrain() {
+        assertThat(replica("drain: 10m").getTerminationGracePeriodSeconds()).isGreaterThan(600);
+        assertThatThrownBy(() -> replica("drain: 1s1m")).isInstanceOf(BadInput.class).hasMessageStartingWith("spec.drain");
+    }
+
+    @Test
     void jvmOptionsStayText() {
         assertThat(environment(replica("pods: {jvmOptions: ['-Da=b c', '-Dd=$(FAULTLINE_SECRET)']}")))
                 .containsEntry("FAULTLINE_JVM_OPTIONS", "-Da=b c\n-Dd=$$(FAULTLINE_SECRET)");

@@ -114,6 +114,15 @@ class NextStatusTest {
     }
 
     @Test
+    void aRestartedOrchestratorIsNotReadyAndKeepsItsRun() {
+        observe(running(ACTIVE, "null"));
+        observe(reported("{phase: Running, message: finishing the result}"));
+
+        assertThat(status.accepted()).isTrue();
+        assertThat(condition("Ready")).startsWith("False");
+    }
+
+    @Test
     void finalFiguresComeFromTheSummaryAndAMissingOneStaysMissing() {
         observe(running(ACTIVE, "null"));
         observe(ended(Phase.Succeeded, "safety: held, passed: true, objectives: []"));
