@@ -89,6 +89,7 @@ public final class Main {
                 .addSubcommand(new ValidateCommand(terminal))
                 .addSubcommand(new ListCommand(terminal))
                 .addSubcommand(new QueryCommand(terminal))
+                .addSubcommand(new FetchCommand(terminal))
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true);
         CommandLine command = parse(root, args.length > 0 && args[0].equals("help") ? asHelp(args) : args);
