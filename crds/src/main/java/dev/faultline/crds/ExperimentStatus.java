@@ -7,8 +7,8 @@ import dev.faultline.model.status.FaultStatus;
 import dev.faultline.model.status.Summary;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code status} of an Experiment. A figure that is not known is absent, never zero or stale. */
@@ -76,8 +76,7 @@ public record ExperimentStatus(
     }
 
     public Optional<Condition> condition(String type) {
-        return Stream.ofNullable(conditions)
-                .flatMap(List::stream)
+        return Objects.requireNonNullElse(conditions, List.<Condition>of()).stream()
                 .filter(condition -> type.equals(condition.getType()))
                 .findFirst();
     }

@@ -8,8 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.faultline.crds.Experiment;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Quantities;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import dev.faultline.model.control.RunLabels;
 import dev.faultline.model.spec.ExperimentSpec;
 import dev.faultline.model.spec.PodsSpec;
@@ -26,8 +24,10 @@ import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The pods of a run. Building one throws {@link BadInput} if the spec has a value that it cannot use. */
 public final class RunPods {

@@ -104,11 +104,12 @@ public final class NextStatus {
         Optional<Obstacle> faultsObstacle = faultsObstacle(report);
         Optional<Obstacle> obstacle = report.pods().or(() -> faultsObstacle);
         boolean running = state.phase() == Phase.Running && progress != null;
+        String doing = Stream.of(progress == null ? null : describe(progress.stage()), state.message())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining("; "));
         Verdict ready = report.pods()
                 .map(Verdict::no)
-                .orElseGet(() -> running
-                        ? Verdict.yes("Running", Objects.toString(state.message(), "the replicas are under load"))
-                        : Verdict.no("Starting", Objects.toString(state.message(), "waiting for the replicas")));
+                .orElse(running ? Verdict.yes("Running", doing) : Verdict.no("Starting", doing));
         Verdict applied = faultsObstacle.map(Verdict::no).orElse(running ? applied(state) : NOT_STARTED);
         String active =
                 faults(state, FaultStatus.State.Active).map(FaultStatus::name).collect(Collectors.joining(","));
@@ -174,6 +175,16 @@ public final class NextStatus {
                 .orElse(Verdict.yes("Applied", "the spec and its schedule are in force"));
     }
 
+    private static String describe(Progress.Stage stage) {
+        return switch (stage) {
+            case STARTING -> "starting the replicas";
+            case WARMING_UP -> "warming up";
+            case MEASURING -> "measuring";
+            case DRAINING -> "waiting for the last requests";
+            case COLLECTING, ENDED -> "writing the result";
+        };
+    }
+
     private static String describe(FaultStatus fault) {
         return "fault " + Names.quote(fault.name()) + ": " + Objects.toString(fault.message(), "it failed");
     }
@@ -183,7 +194,8 @@ public final class NextStatus {
     }
 
     private static Stream<FaultStatus> faults(RunState state) {
-        return Stream.ofNullable(state.progress()).flatMap(progress -> progress.faults().stream());
+        Progress progress = state.progress();
+        return progress == null ? Stream.empty() : progress.faults().stream();
     }
 
     /** A restarted orchestrator has forgotten the spec that it accepted. */

@@ -12,7 +12,7 @@ public record Obstacle(Problem problem, String message) {
                         + "; create it, or correct the name");
     }
 
-    /** @param answer the API server's own words */
+    /** Adds a mend to the API server's own answer. */
     public static Obstacle creationRefused(String answer) {
         String mend;
         if (answer.contains("violates PodSecurity")) {

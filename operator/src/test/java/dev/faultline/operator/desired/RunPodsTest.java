@@ -76,7 +76,9 @@ class RunPodsTest {
     @Test
     void aDeletedRunHasTimeForItsDrain() {
         assertThat(replica("drain: 10m").getTerminationGracePeriodSeconds()).isGreaterThan(600);
-        assertThatThrownBy(() -> replica("drain: 1s1m")).isInstanceOf(BadInput.class).hasMessageStartingWith("spec.drain");
+        assertThatThrownBy(() -> replica("drain: 1s1m"))
+                .isInstanceOf(BadInput.class)
+                .hasMessageStartingWith("spec.drain");
     }
 
     @Test
