@@ -19,7 +19,6 @@ final class Roster {
     private final BitSet running = new BitSet();
     private final BitSet finished = new BitSet();
     private final Map<Integer, String> gaps = new TreeMap<>();
-    private final BitSet warned = new BitSet();
 
     Roster(int replicas, Recorder recorder) {
         this.replicas = replicas;
@@ -38,7 +37,11 @@ final class Roster {
                 recorder.record(new RunEvent.StateHashed(replica, position, hash));
             case Report.InView view -> leadership.set(replica, view, now);
             case Report.Sample sample -> meters.get(replica).record(sample, now);
-            case Report.Usage usage -> meters.get(replica).record(usage, now, clock);
+            case Report.Usage usage -> {
+                // A process that was out of reach and is back does not start again.
+                running.set(replica);
+                meters.get(replica).record(usage, now, clock);
+            }
             case Report.Started(boolean fresh) -> {
                 running.set(replica);
                 meters.get(replica).onNewProcess();
@@ -46,25 +49,20 @@ final class Roster {
                         now, replica, "started", fresh ? "with empty storage" : "from its storage"));
             }
             case Report.Exited(boolean planned, String detail) ->
-                gone(replica, planned ? "killed" : "exited", detail, !planned, now);
+                gone(replica, planned ? "killed" : "exited", detail, now);
             case Report.Unreachable(String detail) -> {
                 gaps.putIfAbsent(replica, detail);
-                gone(replica, "unreachable", detail, true, now);
+                gone(replica, "unreachable", detail, now);
             }
             case Report.Finished() -> finished.set(replica);
             case Report.Applied _, Report.Failed _ -> {}
         }
     }
 
-    private void gone(int replica, String change, String detail, boolean unplanned, long now) {
+    private void gone(int replica, String change, String detail, long now) {
         running.clear(replica);
         leadership.set(replica, null, now);
         recorder.record(new RunEvent.Lifecycle(now, replica, change, detail));
-        if (unplanned && !warned.get(replica)) {
-            warned.set(replica);
-            recorder.record(
-                    new RunEvent.Warning("Replica " + replica + " went down, and no fault asked for that: " + detail));
-        }
     }
 
     OptionalInt leader() {

@@ -16,7 +16,7 @@ import java.util.function.IntFunction;
  * zero. A request that must wait, for a client or for room in the window, keeps its intended time.
  */
 public final class LoadGenerator {
-    /** @param clients the most that may have a request outstanding */
+    /** {@code clients} is the most that may have a request outstanding. */
     public record Settings(int replicas, int replyQuorum, int payloadBytes, int clients) {}
 
     private static final int BUNDLE_BYTES = 128 << 10;

@@ -31,7 +31,7 @@ public final class Codec<T> {
         name = Bytes.wrap(type.getName().getBytes(StandardCharsets.UTF_8));
     }
 
-    /** @throws IllegalArgumentException if the type, or one inside it, has no encoding */
+    /** Throws an {@link IllegalArgumentException} if the type, or one inside it, has no encoding. */
     @SuppressWarnings("unchecked") // Each class maps to its own codec.
     public static <T> Codec<T> of(Class<T> type) {
         return (Codec<T>) CODECS.get(type);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
+import dev.faultline.api.TrustedCounter.Mark;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 
@@ -32,12 +33,12 @@ class RealCryptoTest {
 
     @Test
     void aCounterTagFitsOneReplicaOneValueOneDigestAndOneRun() {
-        assertThat(signer.counterTag(1, 7, MESSAGE))
-                .isEqualTo(peer.counterTag(1, 7, MESSAGE))
+        assertThat(signer.counterTag(1, 7, Mark.ZERO, MESSAGE))
+                .isEqualTo(peer.counterTag(1, 7, Mark.ZERO, MESSAGE))
                 .isNotIn(
-                        peer.counterTag(2, 7, MESSAGE),
-                        peer.counterTag(1, 8, MESSAGE),
-                        peer.counterTag(1, 7, Digest.ZERO),
-                        stranger.counterTag(1, 7, MESSAGE));
+                        peer.counterTag(2, 7, Mark.ZERO, MESSAGE),
+                        peer.counterTag(1, 8, Mark.ZERO, MESSAGE),
+                        peer.counterTag(1, 7, Mark.ZERO, Digest.ZERO),
+                        stranger.counterTag(1, 7, Mark.ZERO, MESSAGE));
     }
 }

@@ -16,6 +16,7 @@ import dev.faultline.api.FaultModel;
 import dev.faultline.api.Parameters;
 import dev.faultline.api.Snapshot;
 import dev.faultline.api.Timer;
+import dev.faultline.api.TrustedCounter;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Deployment;
 import dev.faultline.core.Report;
@@ -273,7 +274,7 @@ class ReplicaTest {
         assertThat(reports).startsWith(new Report.Started(true));
         context.cell("view").set(4);
         context.durableMap("log", Note.class).put(1, new Note(1));
-        context.trustedCounter().certify(Digest.ZERO);
+        context.trustedCounter().certify(Digest.ZERO, TrustedCounter.Mark.ZERO);
         replica.endTurn();
 
         start(0, 0);
@@ -284,7 +285,7 @@ class ReplicaTest {
         assertThat(reports).startsWith(new Report.Started(false));
         assertThat(context.cell("view").get()).isZero();
         assertThat(context.durableMap("log", Note.class).entries()).isEmpty();
-        assertThat(context.trustedCounter().certify(Digest.ZERO).counter()).isEqualTo(2);
+        assertThat(context.trustedCounter().certify(Digest.ZERO, TrustedCounter.Mark.ZERO).counter()).isEqualTo(2);
         context.cell("view").set(5);
         replica.endTurn();
 

@@ -54,7 +54,7 @@ class RequestPoolTest {
         take(100);
 
         assertThat(pool.add(bundle(0, Bytes.EMPTY))).isFalse();
-        assertThat(pool.longestWait()).hasNanos(20);
+        assertThat(pool.stalledFor()).hasNanos(20);
     }
 
     @Test

@@ -46,7 +46,7 @@ public final class Faults {
     private boolean replayChanged;
     private int ticksSinceReplay;
 
-    /** @param nodes takes a node's id and its new conditions */
+    /** {@code nodes} takes a node's id and its new conditions. */
     public Faults(RunPlan plan, FaultModel model, BiConsumer<Integer, Conditions> nodes, Recorder recorder) {
         ExperimentPlan experiment = plan.experiment();
         this.recorder = recorder;
