@@ -26,6 +26,7 @@ final class SimulatedProcess {
     /** A real turn reads a bounded amount too, so timers still run under overload. */
     private static final int MAX_MESSAGES_PER_TURN = 256;
 
+    @SuppressWarnings("ArrayRecordComponent") // Letters are never compared.
     private record Letter(int peer, byte[] message) {}
 
     private final Agenda agenda;

@@ -8,7 +8,7 @@ public interface Outlet {
     /** Sends the bundle to each replica that the test accepts. */
     void send(Bundle bundle, IntPredicate replicas);
 
-    /** @param heldBack they had waited for a free client or for room in the window */
+    /** These were sent; {@code heldBack} if they had waited for a free client or for room in the window. */
     void offered(long firstRequest, long[] intended, long sent, boolean heldBack);
 
     /** These were due, but the run ended before there was room for them. */

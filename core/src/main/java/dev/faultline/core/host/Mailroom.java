@@ -10,6 +10,7 @@ import java.util.TreeMap;
 
 /** Counts a replica's messages, drops those that faults omit, and holds the others until the turn is durable. */
 final class Mailroom {
+    @SuppressWarnings("ArrayRecordComponent") // Letters are never compared.
     private record Letter(int to, byte[] message) {}
 
     private static final class Counts {

@@ -116,6 +116,6 @@ final class RequestPool implements Requests {
     }
 
     private static long weightOf(Bundle bundle) {
-        return Bundle.OVERHEAD_BYTES + bundle.requests().length();
+        return (long) Bundle.OVERHEAD_BYTES + bundle.requests().length();
     }
 }

@@ -51,7 +51,7 @@ class CodecTest {
             Optional<Message> inner)
             implements Message {}
 
-    private record Positive(int value) {
+    record Positive(int value) {
         Positive {
             if (value <= 0) {
                 throw new IllegalArgumentException("not positive");
