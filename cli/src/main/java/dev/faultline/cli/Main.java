@@ -92,6 +92,8 @@ public final class Main {
                 .addSubcommand(new FetchCommand(terminal))
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true);
+        // SQL may begin with a comment, which looks like an option.
+        root.getSubcommands().get("query").setUnmatchedOptionsArePositionalParams(true);
         CommandLine command = parse(root, args.length > 0 && args[0].equals("help") ? asHelp(args) : args);
         if (root.isVersionHelpRequested()) {
             terminal.println("faultline " + Main.class.getPackage().getImplementationVersion());

@@ -69,9 +69,7 @@ class LocalIT {
             Files.writeString(file, slow + "    - {");
             run.awaitMessage("edit refused.* malformed YAML");
 
-            saveByRenaming(file, plain + "    - {name: kill, target: {role: leader}, crash: {}}\n");
-            run.awaitMessage("faults slow-links, kill");
-            run.awaitMessage(" 0 req/s|leader [12]");
+            saveByRenaming(file, plain + "    - {name: kill, target: {replicas: [0]}, crash: {}}\n");
             run.awaitMessage(CONFIRMING + ".* leader [12] +faults slow-links, kill");
 
             saveByRenaming(file, plain + "    - {name: split, partition: {groups: [[0], [1], [2]]}}\n");

@@ -67,7 +67,7 @@ class SimulationIT {
 
     @Test
     void queryPrintsATableAndRefusesBadSql() throws Exception {
-        assertThat(Faultline.run(folder, "query", "quickstart", "select 'é' as name, 12 as n")
+        assertThat(Faultline.run(folder, "query", "quickstart", "-- A comment\nselect 'é' as name, 12 as n")
                         .exited(0)
                         .out())
                 .isEqualTo("name   n\né     12\n");

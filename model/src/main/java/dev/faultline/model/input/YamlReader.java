@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
@@ -30,6 +31,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class YamlReader {
     private static final int DEEPEST = 50;
     private static final int MOST_VALUES = 1_000_000;
+    private static final int NO_BREAK_SPACE = 0xA0;
 
     private final IntFunction<String> places;
     private int values;
@@ -81,12 +83,14 @@ final class YamlReader {
         if (e.getProblem().contains("(TAB)")) {
             return new BadInput("malformed YAML: a tab", "indent with spaces").in(place);
         }
+        boolean pasted = IntStream.of(problem.getBuffer()).anyMatch(character -> character == NO_BREAK_SPACE);
+        String invisible = pasted ? ", and replace the no-break spaces (U+00A0) near it" : "";
         boolean beganEarlier = context != null && context.getLine() != problem.getLine();
         String since = beganEarlier ? ", " + e.getContext() + " from line " + (context.getLine() + 1) : "";
         return new BadInput(
                         "malformed YAML at column " + (problem.getColumn() + 1) + ": "
                                 + e.getProblem().replaceAll("\\s+", " ") + since,
-                        "check the indentation, colons, quotes and brackets")
+                        "check the indentation, colons, quotes and brackets" + invisible)
                 .in(place);
     }
 
