@@ -72,7 +72,7 @@ final class Chart {
 
     void leaderChange(int leader, double second) {
         draw("<path class='leader' d='M%.1f %dV%d'><title>leader %d</title></path>", x(second), TOP, BOTTOM, leader);
-        leaderLabelsEnd = label("leader", "leader " + leader, x(second) + 4, BOTTOM - 6, leaderLabelsEnd);
+        leaderLabelsEnd = label("leader", "leader " + leader, x(second) + 4, TOP + 14, leaderLabelsEnd);
     }
 
     /** Draws each second's value as a step, and leaves a gap for a null. */

@@ -1,5 +1,7 @@
 package dev.faultline.results;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,7 +24,7 @@ final class Database {
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         properties.putAll(settings);
-        DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, null, properties);
+        DuckDBConnection connection = connect(properties);
         String path = file.toAbsolutePath().toString().replace("'", "''");
         try {
             execute(
@@ -32,6 +34,28 @@ final class Database {
         } catch (SQLException e) {
             connection.close();
             throw e;
+        }
+    }
+
+    /** Takes DuckDB's start, some tenths of a second, off the end of a run that can spare a core. */
+    static void startInBackground() {
+        Thread.ofPlatform().name("duckdb-start").daemon().start(() -> {
+            try {
+                connect(new Properties()).close();
+            } catch (SQLException | UncheckedIOException _) {
+                // Opening the result fails in the same way, and reports it.
+            }
+        });
+    }
+
+    private static DuckDBConnection connect(Properties properties) throws SQLException {
+        try {
+            return DuckDBConnection.newConnection("jdbc:duckdb:", false, null, properties);
+        } catch (LinkageError e) {
+            throw new UncheckedIOException(
+                    "DuckDB could not start: it unpacks 60 MB to " + System.getProperty("java.io.tmpdir")
+                            + ", which must have room and allow programs; what was recorded is kept for the next faultline query",
+                    new IOException(e));
         }
     }
 

@@ -45,8 +45,8 @@ final class HtmlReport {
         element("h1", run.experiment());
         element(
                 "p",
-                run.algorithm() + " with " + run.application() + " on " + run.replicas() + " replicas, tolerating "
-                        + run.tolerate() + ". " + time(run.durationMs()) + " of load on the " + run.backend()
+                run.algorithm() + " with " + run.application() + " on " + run.replicas() + " replicas (f = "
+                        + run.tolerate() + "), measured for " + time(run.durationMs()) + " on the " + run.backend()
                         + " backend.");
         verdict();
         figures();

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
@@ -97,15 +98,17 @@ final class Query {
         String message = Failures.describe(failure)
                 .replaceFirst("(?s)^.*unsuccessful or closed pending query result\\s*Error: ", "");
         // The rest repeats the SQL under a caret.
-        String cause = message.split("\\R+LINE \\d+:", 2)[0].strip().replaceAll("\\s*\\R\\s*", " ");
-        boolean forbidden = cause.contains("read-only")
-                || cause.startsWith("Permission Error")
-                || cause.contains("has been locked");
+        String cause = message.split("\\R+LINE \\d+:", 2)[0]
+                .strip()
+                .replaceAll("\\s*\\R\\s*", " ")
+                .replaceFirst("[.!]$", "");
+        boolean beyondQuery = Stream.of("read-only", "Permission Error", "has been locked", "Out of Memory")
+                .anyMatch(cause::contains);
         return new BadInput(
                 "SQL",
                 cause,
-                forbidden
-                        ? "a query only reads its result; for more, open a copy of run.duckdb in DuckDB"
+                beyondQuery
+                        ? "a query only reads its result, in memory, so for more open a copy of run.duckdb in DuckDB"
                         : "SHOW TABLES lists the tables, and DESCRIBE NAME the columns of one");
     }
 

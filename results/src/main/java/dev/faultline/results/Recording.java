@@ -33,7 +33,7 @@ final class Recording {
         if (first == null) {
             throw folder.damaged(folder.spool(), "its beginning is damaged");
         }
-        header = Json.MAPPER.readValue(first.array(), RunHeader.class);
+        header = Json.MAPPER.readValue(bytes(first), RunHeader.class);
         firstEventsAt = SpoolFormat.PREAMBLE_BYTES + SpoolFormat.BLOCK_HEAD_BYTES + (long) first.limit();
     }
 

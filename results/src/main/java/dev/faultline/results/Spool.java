@@ -56,7 +56,11 @@ public final class Spool implements Recorder, AutoCloseable {
         try {
             Files.createDirectories(dir);
             SpoolFile file = SpoolFile.create(folder, info);
-            return new Spool(folder, file.channel(), file, !info.environment().containsKey(RunInfo.COST_MODEL));
+            boolean simulated = info.environment().containsKey(RunInfo.COST_MODEL);
+            if (simulated) {
+                Database.startInBackground();
+            }
+            return new Spool(folder, file.channel(), file, !simulated);
         } catch (IOException e) {
             throw folder.refusal(
                     "the result cannot be written here (" + Failures.describe(e) + ")", "name another folder");

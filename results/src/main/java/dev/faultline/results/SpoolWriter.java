@@ -24,7 +24,7 @@ final class SpoolWriter {
                 .putInt(Summary.FORMAT_VERSION)
                 .flip());
         byte[] json = Json.MAPPER.writeValueAsBytes(header);
-        room(json.length).put(json);
+        room(json.length).putInt(json.length).put(json);
         flush();
     }
 

@@ -27,6 +27,7 @@ final class Stalls implements Recorder {
 
     /** The time in which stalls are put down to one fault: from its start until a later fault starts. */
     private static final class Window {
+        final long plannedNs;
         final long startNs;
         final long liftedNs;
         long untilNs = Long.MAX_VALUE;
@@ -34,9 +35,19 @@ final class Stalls implements Recorder {
         @Nullable
         Stall longest;
 
-        Window(long startNs, long liftedNs) {
+        Window(long plannedNs, long startNs, long liftedNs) {
+            this.plannedNs = plannedNs;
             this.startNs = startNs;
             this.liftedNs = liftedNs;
+        }
+
+        /** Faults that were planned for the same time share their stalls, whichever the replicas confirmed first. */
+        void closeAtFirstLater(List<Window> following) {
+            untilNs = following.stream()
+                    .filter(next -> next.plannedNs > plannedNs && next.startNs > startNs)
+                    .mapToLong(next -> next.startNs)
+                    .findFirst()
+                    .orElse(Long.MAX_VALUE);
         }
     }
 
@@ -76,27 +87,22 @@ final class Stalls implements Recorder {
                 .filter(activation -> activation.appliedNs() != null)
                 .sorted(Comparator.comparingLong(Stalls::startOf))
                 .toList();
-        List<Activation> unfollowed = new ArrayList<>();
-        for (Activation next : applied) {
-            unfollowed.removeIf(earlier -> closeIfFollowed(earlier, next));
-            unfollowed.add(next);
-            var window = new Window(startOf(next), Objects.requireNonNullElse(next.liftedNs(), Long.MAX_VALUE));
-            windows.put(next.fired().activation(), window);
+        for (Activation activation : applied) {
+            var window = new Window(
+                    activation.fired().plannedNs(),
+                    startOf(activation),
+                    Objects.requireNonNullElse(activation.liftedNs(), Long.MAX_VALUE));
+            windows.put(activation.fired().activation(), window);
             coming.add(window);
+        }
+        List<Window> inOrder = List.copyOf(coming);
+        for (int i = 0; i < inOrder.size(); i++) {
+            inOrder.get(i).closeAtFirstLater(inOrder.subList(i + 1, inOrder.size()));
         }
     }
 
     private static long startOf(Activation applied) {
         return Objects.requireNonNull(applied.appliedNs());
-    }
-
-    /** Faults that were planned for the same time share their stalls, whichever the replicas confirmed first. */
-    private boolean closeIfFollowed(Activation earlier, Activation next) {
-        boolean followed = next.fired().plannedNs() > earlier.fired().plannedNs() && startOf(next) > startOf(earlier);
-        if (followed) {
-            Objects.requireNonNull(windows.get(earlier.fired().activation())).untilNs = startOf(next);
-        }
-        return followed;
     }
 
     @Override

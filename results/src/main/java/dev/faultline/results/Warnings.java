@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Says what makes a run's figures suspect, the weightiest first. */
 final class Warnings {
     private static final int FEWEST_FOR_P99 = 100;
+    private static final long TOLERATED_FAULT_DELAY_NS = 100_000_000;
 
     private final SequencedSet<String> warnings = new LinkedHashSet<>();
 
@@ -98,11 +99,17 @@ final class Warnings {
     }
 
     private void ofFaults(History history) {
+        Set<String> named = new HashSet<>();
         for (Activation activation : history.activations()) {
-            if (activation.appliedNs() == null) {
+            RunEvent.FaultFired fired = activation.fired();
+            Long appliedNs = activation.appliedNs();
+            if (appliedNs == null) {
+                add("Fault %s fired, but the replicas never confirmed it.", fired.name());
+            } else if (appliedNs - Math.max(0, fired.plannedNs()) > TOLERATED_FAULT_DELAY_NS
+                    && named.add(fired.name())) {
                 add(
-                        "Fault %s fired, but the replicas never confirmed it.",
-                        activation.fired().name());
+                        "Fault %s was applied %s later than planned, and its recovery counts from then.",
+                        fired.name(), roughly(appliedNs - fired.plannedNs()));
             }
         }
     }

@@ -248,7 +248,7 @@ class FiguresTest {
                 .lift(2050);
         script.confirm(script.offerNs(2900 * MS, true, 2200 * MS), 2901);
         script.offerNs(RunEvent.Offered.NEVER_SENT, true, 2950 * MS);
-        script.fire("unheard", 2990);
+        script.step(script.fire("tardy", 2700), RunEvent.Step.APPLIED, 2950).fire("unheard", 2990);
         script.add(
                 new RunEvent.AssumptionsExceeded(1000 * MS, "2 replicas are faulty"),
                 new RunEvent.Lifecycle(1100 * MS, 1, "killed", "by a fault"),
@@ -268,6 +268,7 @@ class FiguresTest {
                         text -> assertThat(text).contains("At 1s", "2 replicas are faulty."),
                         text -> assertThat(text).endsWith("replica 2 exited, which no fault asked for: status 137."),
                         text -> assertThat(text).contains("leaves out replica 0: it was wiped."),
+                        text -> assertThat(text).contains("tardy was applied 250ms later"),
                         text -> assertThat(text).contains("unheard fired, but"),
                         text -> assertThat(text).contains("harmless lasted only 5ms and ended 2.005s after"),
                         text -> assertThat(text).isEqualTo("A link overflowed."));
