@@ -6,6 +6,7 @@ import dev.faultline.model.status.Progress;
 import dev.faultline.replica.control.Setting;
 import dev.faultline.results.Recorder;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ public final class LocalRun implements AutoCloseable {
         new SecureRandom().nextBytes(random);
         String secret = HexFormat.of().formatHex(random);
         ReplicaLogs logs = ReplicaLogs.createIn(out);
-        InetSocketAddress loopback = new InetSocketAddress(LOOPBACK, 0);
+        InetSocketAddress loopback = new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), 0);
         Orchestrator orchestrator =
                 new Orchestrator(plan, deployment, recorder, logs, loopback, secret.getBytes(StandardCharsets.UTF_8));
         Map<Setting, String> settings = Map.of(

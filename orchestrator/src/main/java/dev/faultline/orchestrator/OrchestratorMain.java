@@ -11,6 +11,7 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -27,9 +28,18 @@ public final class OrchestratorMain {
         if (args.length == 0) {
             serve(out);
         } else if (List.of(args).equals(List.of("export"))) {
-            ResultArchive.write(out, new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+            export(out);
         } else {
             throw new BadInput("unknown arguments " + List.of(args), "give none, or export");
+        }
+    }
+
+    private static void export(Path out) {
+        try {
+            ResultArchive.write(out, new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+        } catch (IOException | UncheckedIOException e) {
+            System.err.println("cannot export the result: " + e.getMessage());
+            System.exit(3);
         }
     }
 

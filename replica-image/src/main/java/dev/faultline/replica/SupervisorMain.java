@@ -69,6 +69,7 @@ public final class SupervisorMain {
                 List.of(String.valueOf(replica), storage.folder().toString(), host, String.valueOf(replicaPort)));
 
         ReplicaLog log = new ReplicaLog(echo.andThen(text -> uplink.send(new Notice.Log(text))));
+        log.note("storage is in " + storage.folder());
         supervisor = new Supervisor(command, storage.openRing(), log, uplink::send, Clock.system());
     }
 
@@ -111,7 +112,7 @@ public final class SupervisorMain {
     }
 
     private void supervise() throws InterruptedException {
-        start("uplink", () -> uplink.serve(supervisor));
+        start("uplink", () -> uplink.serve(supervisor::submit));
         supervisor.run();
         uplink.hangUp();
     }

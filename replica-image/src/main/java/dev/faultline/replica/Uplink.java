@@ -33,8 +33,13 @@ final class Uplink {
         this.hello = hello;
     }
 
+    /** Takes orders, and may make the connection wait. */
+    interface Receiver {
+        void submit(Order order) throws InterruptedException;
+    }
+
     /** Hands orders to the supervisor, up to and with its dismissal. */
-    void serve(Supervisor supervisor) throws InterruptedException {
+    void serve(Receiver supervisor) throws InterruptedException {
         String lastProblem = "";
         while (true) {
             try {

@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,7 +40,7 @@ class NoticeRingTest {
         List<ByteBuffer> received = new ArrayList<>();
         while (received.size() < sent.size() && !Thread.currentThread().isInterrupted()) {
             received.addAll(reader.drain());
-            Thread.yield();
+            LockSupport.parkNanos(50_000);
         }
 
         assertThat(received)

@@ -1,0 +1,171 @@
+package dev.faultline.orchestrator;
+
+import static dev.faultline.orchestrator.Fixtures.patiently;
+import static dev.faultline.orchestrator.Fixtures.plan;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.status.FaultStatus;
+import dev.faultline.results.RunEvent;
+import dev.faultline.results.SafetyCheck;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Local runs of MinBFT on real processes. */
+class LocalRunIT {
+    private static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1");
+
+    @TempDir
+    Path out;
+
+    private final Events events = new Events();
+    private final Set<ProcessHandle> processes = new HashSet<>();
+    private final Set<Path> storage = new HashSet<>();
+    private LocalRun run;
+
+    @AfterEach
+    void leavesNothingBehind() {
+        ProcessHandle.current().descendants().forEach(processes::add);
+        run.close();
+        patiently()
+                .untilAsserted(() -> assertThat(processes)
+                        .noneMatch(process -> process.info().command().isPresent()));
+        assertThat(storage).noneMatch(Files::exists);
+    }
+
+    @Test
+    void replicasAreKilledAndComeBackWhetherPlannedOrNot() throws Exception {
+        start(QUICK_START);
+        awaitDeliveries(0, 1, 2);
+        ProcessHandle leader = replica(0);
+
+        run.edit(plan("{name: kill, target: {replicas: [0]}, crash: {}}"));
+        patiently().until(() -> run.progress().faults().getFirst().state() == FaultStatus.State.Active);
+        assertThat(leader.isAlive()).isFalse();
+        awaitDeliveries(1, 2);
+        run.edit(plan(""));
+        awaitDeliveries(0);
+
+        replica(2).destroyForcibly();
+        patiently().until(() -> events.changesOf(2).size() == 3);
+        awaitDeliveries(0, 1, 2);
+        patiently().until(() -> events.of(RunEvent.Usage.class).stream().anyMatch(usage -> usage.replica() == 1));
+        end();
+
+        assertThat(events.changesOf(0)).containsExactly("started", "killed", "started");
+        assertThat(events.changesOf(1)).containsExactly("started");
+        assertThat(events.changesOf(2)).containsExactly("started", "exited", "started");
+        assertThat(events.safety()).isEqualTo(new SafetyCheck.Held());
+        assertThat(events.of(RunEvent.Usage.class))
+                .anySatisfy(usage -> assertThat(List.of(usage.cpuNs(), usage.sentBytes(), usage.receivedBytes()))
+                        .allMatch(amount -> amount > 0));
+        assertThat(out.resolve("logs/replica-0.log")).content().contains("killed by a crash fault");
+        assertThat(out.resolve("logs/replica-2.log")).content().contains("exited with status 137");
+    }
+
+    @Test
+    void aTerminalsSignalsLeaveTheReplicasToHandInTheirEvidence() throws Exception {
+        start(QUICK_START);
+        awaitDeliveries(0, 1, 2);
+        List<ProcessHandle> children = ProcessHandle.current().descendants().toList();
+        assertThat(children).hasSize(6);
+
+        for (ProcessHandle child : children) {
+            String signals = "kill -INT $0 && kill -HUP $0 && kill -TERM $0";
+            assertThat(new ProcessBuilder("sh", "-c", signals, String.valueOf(child.pid()))
+                            .start()
+                            .waitFor())
+                    .isZero();
+        }
+        awaitDeliveries(0, 1, 2);
+        end();
+
+        assertThat(events.of(RunEvent.Lifecycle.class))
+                .extracting(RunEvent.Lifecycle::change)
+                .containsOnly("started");
+        assertThat(events.safety()).isEqualTo(new SafetyCheck.Held());
+    }
+
+    @Test
+    void aKilledSupervisorTakesItsReplicaAlongAndFailsTheRun() throws Exception {
+        start(QUICK_START);
+        awaitDeliveries(0, 1, 2);
+        ProcessHandle orphan = replica(1);
+
+        orphan.parent().orElseThrow().destroyForcibly();
+
+        // A process that has ended has no command, also while nobody has collected its status.
+        patiently().until(() -> orphan.info().command().isEmpty());
+        assertThat(awaitEnd().ending()).isEqualTo(RunEvent.Ending.FAILED);
+        assertThat(awaitEnd().detail()).contains("supervisor of replica 1 exited with status 137");
+        assertThat(events.safety()).isInstanceOf(SafetyCheck.Unknown.class);
+    }
+
+    @Test
+    void replicasThatCannotStartFailTheRunWithTheCause() throws Exception {
+        start(List.of("-XX:+NoSuchOption"));
+
+        assertThat(awaitEnd().ending()).isEqualTo(RunEvent.Ending.FAILED);
+        assertThat(awaitEnd().detail()).contains("cannot start", "NoSuchOption");
+    }
+
+    private void start(List<String> jvmOptions) throws IOException {
+        RunPlan plan = plan("");
+        run = LocalRun.start(plan, Fixtures.CATALOG.deploy(plan.experiment()), events, out, jvmOptions);
+    }
+
+    private void end() throws InterruptedException {
+        run.interrupt();
+        assertThat(awaitEnd().ending()).isEqualTo(RunEvent.Ending.COMPLETED);
+        run.close();
+    }
+
+    private RunEvent.Ended awaitEnd() throws InterruptedException {
+        assertThat(run.awaitEnd(Fixtures.PATIENCE)).isTrue();
+        return events.of(RunEvent.Ended.class).getFirst();
+    }
+
+    /** Waits until each has gone well beyond what any replica has reported by now. */
+    private void awaitDeliveries(int... replicas) {
+        long reached = events.of(RunEvent.Delivered.class).stream()
+                .mapToLong(RunEvent.Delivered::position)
+                .max()
+                .orElse(0);
+        for (int replica : replicas) {
+            patiently()
+                    .until(() -> events.of(RunEvent.Delivered.class).stream()
+                            .anyMatch(event -> event.replica() == replica && event.position() > reached + 20));
+        }
+    }
+
+    /** Also notes the replica's process and storage, to see that they go. */
+    private ProcessHandle replica(int id) throws IOException {
+        long pid = Long.parseLong(lastNote(id, "started process "));
+        ProcessHandle replica = ProcessHandle.current()
+                .descendants()
+                .filter(process -> process.pid() == pid)
+                .findAny()
+                .orElseThrow();
+        Path folder = Path.of(lastNote(id, "storage is in "));
+        assertThat(folder).isDirectory();
+        processes.add(replica);
+        storage.add(folder);
+        return replica;
+    }
+
+    private String lastNote(int replica, String start) throws IOException {
+        String prefix = "[supervisor] " + start;
+        return Files.readAllLines(out.resolve("logs/replica-" + replica + ".log")).stream()
+                .filter(line -> line.startsWith(prefix))
+                .toList()
+                .getLast()
+                .substring(prefix.length());
+    }
+}

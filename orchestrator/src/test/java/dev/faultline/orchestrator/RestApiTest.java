@@ -1,0 +1,115 @@
+package dev.faultline.orchestrator;
+
+import static dev.faultline.orchestrator.Fixtures.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.faultline.model.control.RunState;
+import dev.faultline.model.control.RunState.Phase;
+import dev.faultline.model.status.FaultStatus;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The REST API of a run whose replicas never come. */
+class RestApiTest {
+    private static final String BEARER = "Bearer " + Api.SECRET;
+    private static final String OUT_OF_RANGE = "{'name': 'f', 'target': {'replicas': [9]}, 'crash': {}}";
+
+    private Path out;
+    private PodRun run;
+    private HttpServer server;
+    private Api api;
+
+    @BeforeEach
+    void start(@TempDir Path volume) throws IOException {
+        out = volume.resolve("run");
+        InetSocketAddress loopback = new InetSocketAddress(Fixtures.LOOPBACK, 0);
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        run = new PodRun(
+                new PodRun.Settings(out, loopback, Api.SECRET.getBytes(StandardCharsets.UTF_8), Map.of()),
+                Fixtures.CATALOG,
+                registry);
+        server = new RestApi(run, registry, Api.SECRET).listen(loopback);
+        api = new Api(server.getAddress().getPort());
+    }
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        run.shutDown();
+        server.stop(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Bearer other", "Bearer " + Api.SECRET + "x", Api.SECRET})
+    void aWriteNeedsTheSecret(String authorization) throws Exception {
+        assertThat(api.send("PUT", "/api/spec", authorization, Api.spec("1", "", ""))
+                        .statusCode())
+                .isEqualTo(401);
+        assertThat(api.state().revision()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "null",
+                "{",
+                "[]",
+                "{}",
+                "{\"name\": \"x\", \"revision\": \"1\", \"experiment\": {\"replcas\": 3}}"
+            })
+    void aMalformedBodyChangesNothing(String body) throws Exception {
+        assertThat(api.send("PUT", "/api/spec", BEARER, body).statusCode()).isEqualTo(400);
+        assertThat(api.state().revision()).isNull();
+    }
+
+    @Test
+    void refusesOtherPathsMethodsAndAnOversizedBody() throws Exception {
+        assertThat(api.get("/healthz").statusCode()).isEqualTo(200);
+        assertThat(api.get("/api/states").statusCode()).isEqualTo(404);
+        assertThat(api.get("/api/spec").headers().allValues("Allow")).containsExactly("PUT");
+        assertThat(api.send("PUT", "/api/spec", BEARER, " ".repeat(RestApi.MOST_BODY_BYTES + 1))
+                        .statusCode())
+                .isEqualTo(413);
+    }
+
+    @Test
+    void refusedSpecsLeaveTheRunAsItWasButCannotKeepItFromStopping() throws Exception {
+        RunState refused = api.put("1", "", OUT_OF_RANGE);
+        assertThat(refused.phase()).isEqualTo(Phase.Pending);
+        assertThat(refused.refusal()).contains("spec.faults[0].target");
+        assertThat(out).doesNotExist();
+
+        RunState started = api.put("2", "", "");
+        assertThat(started.refusal()).isNull();
+        assertThat(started.phase()).isEqualTo(Phase.Starting);
+        assertThat(started.replicas()).isEqualTo(3);
+        assertThat(started.message()).contains("replicas [0, 1, 2]");
+
+        assertThat(api.put("2", ", 'replicas': 5", "").refusal())
+                .as("a revision that was seen")
+                .isNull();
+        assertThat(api.put("3", ", 'replicas': 5", "").refusal()).contains("cannot change while the run goes on");
+        assertThat(api.put("4", "", "{'name': 'later', 'at': '1m', 'crash': {}}")
+                        .progress()
+                        .faults())
+                .extracting(FaultStatus::name)
+                .containsExactly("later");
+
+        assertThat(api.put("5", ", 'stop': true", OUT_OF_RANGE).refusal()).isNotNull();
+        patiently().until(() -> api.state().summary() != null);
+        assertThat(api.state().summary().requests().offered()).isZero();
+        assertThat(api.state().summary().passed()).isFalse();
+    }
+}
