@@ -6,6 +6,7 @@ import dev.faultline.model.input.Resources;
 import dev.faultline.model.input.Source;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Planner;
+import dev.faultline.model.status.Progress;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -34,11 +35,13 @@ final class LiveEdits {
         this.running = running;
     }
 
-    void poll(Consumer<RunPlan> run) {
-        watch.poll(sources -> saved(sources, run), this::refuse);
+    void poll(Progress.Stage stage, Consumer<RunPlan> run) {
+        if (stage != Progress.Stage.COLLECTING && stage != Progress.Stage.ENDED) {
+            watch.poll(sources -> saved(sources, stage, run), this::refuse);
+        }
     }
 
-    private void saved(List<Source> sources, Consumer<RunPlan> run) {
+    private void saved(List<Source> sources, Progress.Stage stage, Consumer<RunPlan> run) {
         RunPlan edited;
         Set<String> unused;
         try {
@@ -55,7 +58,8 @@ final class LiveEdits {
         } else {
             running = edited;
             run.accept(edited);
-            terminal.note("edit accepted");
+            terminal.note(
+                    "edit accepted" + (stage == Progress.Stage.DRAINING ? ", but the load has ended for good" : ""));
         }
         Advice.on(edited, unused).forEach(terminal::note);
     }

@@ -39,7 +39,9 @@ public final class OutFolder {
         try (Stream<Path> entries = Files.list(folder)) {
             if (entries.findAny().isPresent()) {
                 throw new BadInput(
-                        "--out", "'" + folder + "' is not empty, and a result is never overwritten", "name a new folder");
+                        "--out",
+                        "'" + folder + "' is not empty, and a result is never overwritten",
+                        "name a new folder");
             }
         }
         return folder;

@@ -163,7 +163,7 @@ final class RunCommand implements Callable<Integer> {
     private static Running local(LocalRun run, LiveEdits edits) {
         Step step = () -> {
             if (!run.awaitEnd(STEP)) {
-                edits.poll(run::edit);
+                edits.poll(run.progress().stage(), run::edit);
             }
             return run.progress();
         };

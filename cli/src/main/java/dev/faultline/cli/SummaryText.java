@@ -35,9 +35,13 @@ final class SummaryText {
         if (summary.safety() == Summary.Safety.VIOLATED) {
             return "FAILED, safety was violated";
         } else if (summary.partial()) {
-            boolean selfEvident = summary.ending() == Summary.Ending.INTERRUPTED;
-            return "PARTIAL RESULT, " + summary.ending()
-                    + (selfEvident ? "" : "\n" + summary.endingDetail().strip());
+            return "PARTIAL RESULT, "
+                    + switch (summary.ending()) {
+                        case COMPLETED -> "stopped before anything was measured";
+                        case INTERRUPTED -> "interrupted";
+                        case FAILED, ABANDONED ->
+                            summary.ending() + "\n" + summary.endingDetail().strip();
+                    };
         } else if (summary.safety() == Summary.Safety.UNKNOWN) {
             return "NO VERDICT, the safety check could not finish";
         } else if (summary.passed()) {

@@ -185,7 +185,8 @@ class ResourcesTest {
         assertThatThrownBy(() -> Source.read(folder)).hasMessageContaining("is a folder");
         assertThatThrownBy(() -> Source.read(large)).hasMessageContaining("the limit is 3 MiB");
         assertThatThrownBy(() -> Resources.parse(Source.read(latin))).hasMessageContaining("latin: is not UTF-8");
-        assertThatThrownBy(() -> plan(FILE.replace("apiVersion: ", "apiVersion:\u00a0"))).hasMessageContaining("no-break spaces");
+        assertThatThrownBy(() -> plan(FILE.replace("apiVersion: ", "apiVersion:\u00a0")))
+                .hasMessageContaining("no-break spaces");
         assertThatThrownBy(() -> plan("\0\1")).hasMessageContaining("control character U+0000");
     }
 
