@@ -88,12 +88,11 @@ public final class Main {
                 .addSubcommand(new RunCommand(terminal))
                 .addSubcommand(new ValidateCommand(terminal))
                 .addSubcommand(new ListCommand(terminal))
-                .addSubcommand(new QueryCommand(terminal))
+                // SQL may begin with a comment, which looks like an option.
+                .addSubcommand(new CommandLine(new QueryCommand(terminal)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new FetchCommand(terminal))
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true);
-        // SQL may begin with a comment, which looks like an option.
-        root.getSubcommands().get("query").setUnmatchedOptionsArePositionalParams(true);
         CommandLine command = parse(root, args.length > 0 && args[0].equals("help") ? asHelp(args) : args);
         if (root.isVersionHelpRequested()) {
             terminal.println("faultline " + Main.class.getPackage().getImplementationVersion());
