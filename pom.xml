@@ -17,6 +17,7 @@
     <module>driver</module>
     <module>algorithms</module>
     <module>simulator</module>
+    <module>testkit</module>
     <module>transport</module>
     <module>replica-image</module>
     <module>orchestrator</module>

@@ -88,6 +88,7 @@ public final class Main {
                 .addSubcommand(new RunCommand(terminal))
                 .addSubcommand(new ValidateCommand(terminal))
                 .addSubcommand(new ListCommand(terminal))
+                .addSubcommand(new TestCommand(terminal))
                 // SQL may begin with a comment, which looks like an option.
                 .addSubcommand(new CommandLine(new QueryCommand(terminal)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new FetchCommand(terminal))

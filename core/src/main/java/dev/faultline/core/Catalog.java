@@ -54,6 +54,15 @@ public final class Catalog implements PluginRules {
         return List.copyOf(applications.values());
     }
 
+    /** Throws {@link BadInput} that suggests the nearest known name. */
+    public AlgorithmProvider<?> algorithmNamed(String name) {
+        AlgorithmProvider<?> provider = algorithms.get(name);
+        if (provider == null) {
+            throw Names.unknown("", "algorithm", name, algorithms.keySet());
+        }
+        return provider;
+    }
+
     /** Loads what the plan names. A parameter that the plan leaves out has its default. */
     public Deployment deploy(ExperimentPlan plan) {
         AlgorithmProvider<?> algorithm =

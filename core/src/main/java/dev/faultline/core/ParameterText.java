@@ -27,7 +27,8 @@ public final class ParameterText {
         };
     }
 
-    static String format(Object value) {
+    /** A value of any parameter as it would stand in an Experiment. */
+    public static String format(Object value) {
         return switch (value) {
             case Duration duration -> Quantities.formatDuration(duration);
             case Double share -> Quantities.formatShare(share);

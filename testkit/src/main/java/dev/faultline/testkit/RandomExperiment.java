@@ -1,0 +1,99 @@
+package dev.faultline.testkit;
+
+import dev.faultline.api.AlgorithmProvider;
+import dev.faultline.api.ApplicationProvider;
+import dev.faultline.api.FaultModel;
+import dev.faultline.api.Parameter;
+import dev.faultline.api.Provider;
+import dev.faultline.core.ParameterText;
+import dev.faultline.model.Quantities;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Draws a cluster, its parameters, an application, a load, links and faults from a seed. */
+final class RandomExperiment {
+    private RandomExperiment() {}
+
+    /** @param choices the values to draw from, by the name of a parameter of the algorithm or an application */
+    static String file(
+            long seed,
+            AlgorithmProvider<?> algorithm,
+            List<ApplicationProvider> applications,
+            Map<String, List<String>> choices,
+            Set<FaultKind> kinds) {
+        var cluster = new Dice(seed, "cluster");
+        int replicas = replicas(algorithm.faultModel(), cluster);
+        int most = algorithm.faultModel().mostTolerated(replicas);
+        int tolerated = cluster.chance(0.85) ? most : cluster.between(0, most);
+        var application = new Dice(seed, "application");
+        String spec = String.join(",\n  ",
+                "seed: %d, replicas: %d, tolerate: %d".formatted(seed, replicas, tolerated),
+                "warmup: 500ms, duration: %dms, drain: 10m, objectives: {longestStall: %s}"
+                        .formatted(RandomSchedule.HEALED_AT_MILLIS + 1000, Quantities.formatDuration(Trial.LONGEST_STALL)),
+                "algorithm: " + plugin(algorithm, choices, new Dice(seed, "algorithm")),
+                "application: " + plugin(application.among(applications), choices, application),
+                loadAndLinks(replicas, new Dice(seed, "load")));
+        return Trial.file(spec, new RandomSchedule(seed, algorithm, kinds, replicas, tolerated).draw());
+    }
+
+    /** Small clusters are cheap, and their quorums have the least to spare. */
+    private static int replicas(FaultModel model, Dice dice) {
+        int small = model.fewestReplicas(1);
+        if (dice.chance(0.1)) {
+            return dice.chance(0.5) ? dice.between(1, small - 1) : dice.between(7, 10);
+        }
+        return small + dice.oneOf(0, 0, 0, 0, 1, 1, 2, 2, 3);
+    }
+
+    private static String plugin(Provider provider, Map<String, List<String>> choices, Dice dice) {
+        boolean defaults = dice.chance(0.15);
+        String parameters = provider.parameters().stream()
+                .map(parameter -> {
+                    List<String> given = choices.get(parameter.name());
+                    String value = given != null
+                            ? dice.among(given)
+                            : ParameterText.format(defaults || dice.chance(0.4) ? parameter.defaultValue() : unusual(parameter, dice));
+                    return scalar(parameter.name()) + ": " + scalar(value);
+                })
+                .collect(Collectors.joining(", "));
+        return "{name: %s, parameters: {%s}}".formatted(scalar(provider.name()), parameters);
+    }
+
+    /** Smaller periods, windows and timeouts make rare paths common within a few seconds. */
+    private static Object unusual(Parameter<?> parameter, Dice dice) {
+        return switch (parameter) {
+            case Parameter.Count count -> Math.clamp(
+                    count.defaultValue() / dice.oneOf(4, 16, 16, 64, 64, Integer.MAX_VALUE), count.min(), count.max());
+            case Parameter.Time time -> time.defaultValue().dividedBy(dice.oneOf(2, 2, 5));
+            case Parameter.Share _ -> dice.oneOf(0.0, 0.1, 0.5, 0.9, 1.0);
+            case Parameter.Flag _ -> dice.chance(0.5);
+            case Parameter.Choice choice -> dice.among(choice.choices());
+        };
+    }
+
+    private static String loadAndLinks(int replicas, Dice dice) {
+        boolean closed = dice.chance(0.25);
+        String pacing = closed
+                ? "concurrency: " + dice.oneOf(1, 4, 32)
+                : "rate: %d, arrivals: %s".formatted(dice.oneOf(3, 20, 20, 50, 400 / replicas), dice.oneOf("poisson", "poisson", "constant"));
+        // Only the way to the replicas and back slows a closed loop down.
+        int clientLatency = closed ? dice.oneOf(10, 20) : dice.oneOf(0, 1, 20);
+        int latency = dice.oneOf(0, 1, 1, 5, 20, 40, 150);
+        return "workload: {%s, payloadBytes: %d},\n  network: {latency: %dms, jitter: %dus, loss: %s, clients: {latency: %dms, jitter: %dus}}"
+                .formatted(
+                        pacing,
+                        dice.oneOf(16, 128),
+                        latency,
+                        latency * dice.oneOf(0, 100, 500),
+                        dice.oneOf("0%", "0%", "0%", "0.5%"),
+                        clientLatency,
+                        clientLatency * dice.oneOf(0, 300));
+    }
+
+    /** Any text as one YAML value. */
+    static String scalar(String text) {
+        return text.matches("\\w[\\w.%-]*") ? text : "'" + text.replace("'", "''") + "'";
+    }
+}
