@@ -2,6 +2,10 @@ package dev.faultline.api;
 
 /** Describes an algorithm and creates its replicas. Implementations are found by {@link java.util.ServiceLoader}. */
 public interface AlgorithmProvider<M> extends Provider {
+    /** Every algorithm has this parameter, and the runtime does its work. */
+    Parameter.Flag SIGNED_REQUESTS = new Parameter.Flag(
+            "signedRequests", false, "clients sign each bundle of requests, and replicas execute no other");
+
     FaultModel faultModel();
 
     /**

@@ -4,6 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /** The replicated state machine. It must be deterministic. */
 public interface Application {
@@ -17,6 +18,11 @@ public interface Application {
      * @param reply takes the reply, if any, from its position on
      */
     void execute(ByteBuffer request, ByteBuffer reply);
+
+    /** Says how the state breaks the application's invariant, if it does. It is asked whenever the state is saved. */
+    default Optional<String> brokenInvariant() {
+        return Optional.empty();
+    }
 
     /** Writes the whole state. Equal states must give equal bytes: the safety check compares them. */
     void save(DataOutput out) throws IOException;

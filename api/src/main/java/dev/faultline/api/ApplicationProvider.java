@@ -2,6 +2,8 @@ package dev.faultline.api;
 
 import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 
 /** Creates an application and its clients. Implementations are found by {@link java.util.ServiceLoader}. */
 public interface ApplicationProvider extends Provider {
@@ -9,8 +11,10 @@ public interface ApplicationProvider extends Provider {
      * What the clients of one load generator share.
      *
      * @param random follows from the experiment's seed
+     * @param anomalies takes what no correct system could have replied, in words that follow "What the clients saw is".
+     *     That violates the run's safety
      */
-    record ClientSetup(Parameters parameters, int payloadBytes, RandomGenerator random) {}
+    record ClientSetup(Parameters parameters, int payloadBytes, RandomGenerator random, Consumer<String> anomalies) {}
 
     /** The most that {@link Application#save} may come to write. An experiment whose state cannot be sent is refused. */
     default long maxStateBytes(Parameters parameters, int payloadBytes) {
@@ -21,4 +25,13 @@ public interface ApplicationProvider extends Provider {
 
     /** Returns a source of clients by id. Ids count from zero, and a client is created when all others are busy. */
     IntFunction<ClientEmulator> createClients(ClientSetup setup);
+
+    /**
+     * The gaps between the requests of an open loop, in units of 1/rate, so with a mean of one. Override it for bursts.
+     *
+     * @param configured draws as {@code workload.arrivals} says
+     */
+    default DoubleSupplier gaps(ClientSetup setup, DoubleSupplier configured) {
+        return configured;
+    }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Requests that are ordered as one. A protocol needs only its digest and size. */
 public final class Batch {
-    private static final int BUNDLE_HEADER_BYTES = 2 * Integer.BYTES + 2 * Long.BYTES;
+    private static final int BUNDLE_HEADER_BYTES = 3 * Integer.BYTES + 2 * Long.BYTES;
 
     public static final Batch EMPTY = new Batch(List.of());
 
@@ -34,11 +34,13 @@ public final class Batch {
             for (Bundle bundle : bundles) {
                 header.clear()
                         .putInt(bundle.generator())
-                        .putInt(bundle.requests().length());
+                        .putInt(bundle.requests().length())
+.putInt(bundle.signature().length());
                 hash.update(header.putLong(bundle.sequence())
                         .putLong(bundle.confirmedBelow())
                         .array());
                 bundle.requests().feed(hash);
+bundle.signature().feed(hash);
             }
             digest = Digest.of(hash.digest());
         }

@@ -16,7 +16,7 @@ public sealed interface Parameter<T> {
     record Count(String name, Integer defaultValue, int min, int max, String description)
             implements Parameter<Integer> {}
 
-    /** A duration above zero, written as {@code 250ms}. */
+    /** A duration, written as {@code 250ms}. It may be zero only if its default is. */
     record Time(String name, Duration defaultValue, String description) implements Parameter<Duration> {}
 
     /** A share from 0 to 1, written as {@code 50%}. */

@@ -13,4 +13,14 @@ public interface Provider {
     default List<Parameter<?>> parameters() {
         return List.of();
     }
+
+    /**
+     * Fills in what one parameter implies for others. Its result must pass through it unchanged.
+     *
+     * @param given only what the experiment sets
+     * @throws IllegalArgumentException with a message for the user, if the values contradict each other
+     */
+    default Parameters settle(Parameters given) {
+        return given;
+    }
 }

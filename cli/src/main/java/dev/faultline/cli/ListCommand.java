@@ -66,7 +66,7 @@ final class ListCommand implements Callable<Integer> {
     }
 
     private void printParameters(Provider provider) {
-        for (Parameter<?> parameter : provider.parameters()) {
+        for (Parameter<?> parameter : Catalog.parametersOf(provider)) {
             terminal.println("    %s: %s (%s)"
                     .formatted(parameter.name(), ParameterText.defaultOf(parameter), ParameterText.range(parameter)));
             terminal.println("        " + parameter.description());
@@ -89,7 +89,7 @@ final class ListCommand implements Callable<Integer> {
                 .map();
         entry.put(
                 "parameters",
-                provider.parameters().stream().map(ListCommand::entry).toList());
+                Catalog.parametersOf(provider).stream().map(ListCommand::entry).toList());
         return entry;
     }
 

@@ -37,7 +37,8 @@ public final class Noop implements ApplicationProvider {
 
     @Override
     public IntFunction<ClientEmulator> createClients(ClientSetup setup) {
-        ClientEmulator client = new Payloads(setup)::putNext;
+        var payloads = new Payloads(setup);
+ClientEmulator client = request -> payloads.put(setup.random().nextInt(), request);
         return _ -> client;
     }
 }

@@ -103,10 +103,19 @@ public final class Catalog implements PluginRules {
         return Codec.of(find(algorithms, "algorithm", algorithm).messageType()).typeNames();
     }
 
+    /** The provider's own, and those that the runtime gives every algorithm. */
+    public static List<Parameter<?>> parametersOf(Provider provider) {
+        var parameters = new ArrayList<Parameter<?>>(provider.parameters());
+        if (provider instanceof AlgorithmProvider) {
+            parameters.add(AlgorithmProvider.SIGNED_REQUESTS);
+        }
+        return parameters;
+    }
+
     private static Plugin complete(Provider provider, Map<String, String> given) {
         Parameters values = parse(provider, given);
         var spelled = new LinkedHashMap<String, String>();
-        for (Parameter<?> parameter : provider.parameters()) {
+        for (Parameter<?> parameter : parametersOf(provider)) {
             spelled.put(parameter.name(), ParameterText.format(values.get(parameter)));
         }
         return new Plugin(provider.name(), Collections.unmodifiableMap(spelled));
@@ -114,7 +123,7 @@ public final class Catalog implements PluginRules {
 
     private static Parameters parse(Provider provider, Map<String, String> given) {
         var known = new LinkedHashMap<String, Parameter<?>>();
-        provider.parameters().forEach(parameter -> known.put(parameter.name(), parameter));
+        parametersOf(provider).forEach(parameter -> known.put(parameter.name(), parameter));
         var values = new HashMap<String, Object>();
         given.forEach((name, text) -> {
             String field = "parameters." + name;
@@ -128,7 +137,11 @@ public final class Catalog implements PluginRules {
                 throw refusal.at(field);
             }
         });
-        return new Parameters(values);
+        try {
+            return provider.settle(new Parameters(values));
+        } catch (IllegalArgumentException contradiction) {
+            throw new BadInput("parameters", String.valueOf(contradiction.getMessage()), "change or remove one of them");
+        }
     }
 
     private static <P extends Provider> P find(Map<String, P> providers, String what, String name) {

@@ -4,6 +4,10 @@ import dev.faultline.api.AlgorithmProvider;
 import dev.faultline.api.ApplicationProvider;
 import dev.faultline.api.Parameters;
 import dev.faultline.model.plan.ExperimentPlan;
+import java.util.Optional;
+import java.util.function.Supplier;
+import dev.faultline.core.crypto.ClientSignatures;
+import dev.faultline.core.crypto.Crypto;
 
 /** An experiment with its plug-ins loaded and their parameters parsed. */
 public record Deployment(
@@ -11,4 +15,16 @@ public record Deployment(
         AlgorithmProvider<?> algorithm,
         Parameters algorithmParameters,
         ApplicationProvider application,
-        Parameters applicationParameters) {}
+        Parameters applicationParameters) {
+    /** Empty unless the experiment has its requests signed. */
+    public Optional<ClientSignatures> clientSignatures(Crypto crypto) {
+        return algorithmParameters.get(AlgorithmProvider.SIGNED_REQUESTS)
+                ? Optional.of(new ClientSignatures(crypto, plan.replicas()))
+                : Optional.empty();
+    }
+
+    /** How many matching replies confirm a request. */
+    public int replyQuorum() {
+        return algorithm.faultModel().replyQuorum(plan.tolerate());
+    }
+}

@@ -20,7 +20,7 @@ public final class ParameterText {
     public static String range(Parameter<?> parameter) {
         return switch (parameter) {
             case Parameter.Count count -> "a whole number from " + count.min() + " to " + count.max();
-            case Parameter.Time _ -> "a duration above zero";
+            case Parameter.Time time -> time.defaultValue().isZero() ? "a duration" : "a duration above zero";
             case Parameter.Share _ -> "a share from 0% to 100%";
             case Parameter.Flag _ -> "true or false";
             case Parameter.Choice choice -> "one of " + String.join(", ", choice.choices());
@@ -45,7 +45,7 @@ public final class ParameterText {
                         .map(Long::valueOf)
                         .filter(number -> number >= count.min() && number <= count.max())
                         .map(Long::intValue);
-            case Parameter.Time _ -> Optional.of(Quantities.parseDuration(text)).filter(Duration::isPositive);
+            case Parameter.Time time -> Optional.of(Quantities.parseDuration(text)).filter(given -> given.isPositive() || time.defaultValue().isZero());
             case Parameter.Share _ -> Optional.of(Quantities.parseShare(text));
             case Parameter.Flag _ ->
                 Optional.of(text).filter(word -> word.matches("true|false")).map(Boolean::valueOf);

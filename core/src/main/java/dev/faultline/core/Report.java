@@ -16,8 +16,26 @@ public sealed interface Report {
 
     record InView(long view, int leader) implements Report {}
 
-    /** Evidence for the safety check: a batch, how many of its requests were new, and a hash of their replies. */
-    record Delivered(long position, int executed, long batchHash, long repliesHash) implements Report {}
+    /**
+     * Evidence for the safety check: a batch, and the bundles in it that were new.
+     *
+     * @param executed the requests in those bundles
+     * @param total the requests executed in the state so far
+     */
+    record Delivered(long position, long batchHash, List<Executed> bundles, int executed, long total) implements Report {
+        /** Differs if two replicas executed or answered this position differently. */
+        public long repliesHash() {
+            long hash = total;
+            for (Executed bundle : bundles) {
+                hash = hash * 0x9E37_79B9_7F4A_7C15L + bundle.repliesHash();
+            }
+            return hash;
+        }
+    }
+
+    record Executed(int generator, long sequence, long requestsHash, long repliesHash) {}
+
+    record InvariantBroken(long position, String how) implements Report {}
 
     /** Evidence for the safety check: a hash of the whole state. */
     record StateHashed(long position, long stateHash) implements Report {}

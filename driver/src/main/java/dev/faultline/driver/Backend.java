@@ -2,11 +2,15 @@ package dev.faultline.driver;
 
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Wire;
+import dev.faultline.core.crypto.Crypto;
 
 /** What a run's driver needs of processes, pods or the simulator. Answers come later, through {@link Run#report}. */
 public interface Backend {
     /** The load generator's links to the replicas. */
     Wire wire();
+
+    /** The run's keys, for clients that sign. */
+    Crypto crypto();
 
     /**
      * Puts a node under new conditions. A replica answers {@link Report.Applied}. Node n is the load generator, whose

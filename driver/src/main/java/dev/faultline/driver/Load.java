@@ -19,6 +19,8 @@ import java.util.function.DoubleSupplier;
 import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.faultline.core.crypto.ClientSignatures;
 
 /** Connects a {@link LoadGenerator} to the plan, the wire and the recording. */
 final class Load implements Outlet {
@@ -31,32 +33,36 @@ final class Load implements Outlet {
     private final int replicas;
     private final Backend backend;
     private final Recorder recorder;
+    private final Audit audit;
+    private final Optional<ClientSignatures> signatures;
     private final Arrivals arrivals;
     private final LoadGenerator generator;
     private @Nullable Rates rates;
     private Workload workload;
 
-    Load(Deployment deployment, Backend backend, Recorder recorder) {
+    Load(Deployment deployment, Backend backend, Recorder recorder, Audit audit) {
+this.audit = audit;
+signatures = deployment.clientSignatures(backend.crypto());
         ExperimentPlan plan = deployment.plan();
         this.backend = backend;
         this.recorder = recorder;
         replicas = plan.replicas();
         workload = plan.workload();
         long start = -plan.warmup().toNanos();
+        var setup = new ApplicationProvider.ClientSetup(deployment.applicationParameters(), workload.payloadBytes(), Seeds.stream(plan.seed(), "clients"), audit::clientSaw);
         arrivals = switch (workload.pacing()) {
             case Workload.ClosedLoop closed -> new ClosedLoop(closed.concurrency(), start);
             case Workload.OpenLoop open -> {
                 rates = new Rates(open, start);
-                yield new OpenLoop(rates.steps(), gaps(open.arrivals(), Seeds.stream(plan.seed(), "arrivals")));
+                DoubleSupplier configured = gaps(open.arrivals(), Seeds.stream(plan.seed(), "arrivals"));
+yield new OpenLoop(rates.steps(), deployment.application().gaps(setup, configured));
             }
         };
         var settings = new LoadGenerator.Settings(
                 replicas,
-                deployment.algorithm().faultModel().replyQuorum(plan.tolerate()),
+                deployment.replyQuorum(),
                 workload.payloadBytes(),
                 workload.clients().orElse(Integer.MAX_VALUE));
-        var setup = new ApplicationProvider.ClientSetup(
-                deployment.applicationParameters(), workload.payloadBytes(), Seeds.stream(plan.seed(), "clients"));
         generator =
                 new LoadGenerator(settings, arrivals, deployment.application().createClients(setup), this);
     }
@@ -95,7 +101,8 @@ final class Load implements Outlet {
 
     @Override
     public void send(Bundle bundle, IntPredicate wanted) {
-        byte[] message = BUNDLES.encode(bundle);
+        audit.sent(bundle);
+byte[] message = BUNDLES.encode(signatures.map(signer -> signer.sign(bundle)).orElse(bundle));
         for (int replica = 0; replica < replicas; replica++) {
             if (wanted.test(replica)) {
                 backend.wire().send(replica, message);
@@ -114,7 +121,8 @@ final class Load implements Outlet {
     }
 
     @Override
-    public void confirmed(long firstRequest, long[] intended, long at) {
+    public void confirmed(long firstRequest, long[] intended, long at, Bundle.Reply accepted) {
+audit.accepted(accepted);
         recorder.record(new RunEvent.Confirmed(firstRequest, intended, at));
     }
 }

@@ -31,8 +31,7 @@ final class Roster {
 
     void take(int replica, Report report, long now, long clock) {
         switch (report) {
-            case Report.Delivered(long position, int executed, long batchHash, long repliesHash) ->
-                recorder.record(new RunEvent.Delivered(replica, position, executed, batchHash, repliesHash));
+            case Report.Delivered batch -> recorder.record(new RunEvent.Delivered(replica, batch.position(), batch.executed(), batch.batchHash(), batch.repliesHash()));
             case Report.StateHashed(long position, long hash) ->
                 recorder.record(new RunEvent.StateHashed(replica, position, hash));
             case Report.InView view -> leadership.set(replica, view, now);
@@ -55,7 +54,7 @@ final class Roster {
                 gone(replica, "unreachable", detail, now);
             }
             case Report.Finished() -> finished.set(replica);
-            case Report.Applied _, Report.Failed _ -> {}
+            case Report.Applied _, Report.Failed _, Report.InvariantBroken _ -> {}
         }
     }
 

@@ -30,6 +30,7 @@ public final class Run implements Node {
     private final Clock clock;
     private final long start;
     private final LiveFigures figures;
+    private final Audit audit;
     private final Roster roster;
     private final Load load;
     private final Faults faults;
@@ -51,9 +52,10 @@ public final class Run implements Node {
         plan = initial.experiment();
         start = -plan.warmup().toNanos();
         figures = new LiveFigures(start);
-        recorder = results.andThen(figures);
+        audit = new Audit(deployment.replyQuorum(), results);
+recorder = results.andThen(figures).andThen(audit);
         roster = new Roster(plan.replicas(), recorder);
-        load = new Load(deployment, backend, recorder);
+        load = new Load(deployment, backend, recorder, audit);
         faults = new Faults(initial, deployment.algorithm().faultModel(), backend::apply, recorder);
         planEnd(start);
     }
@@ -84,6 +86,7 @@ public final class Run implements Node {
             return;
         }
         long now = now();
+        audit.take(replica, report);
         faults.take(replica, report, now);
         roster.take(replica, report, now, clock.nanoTime());
         if (report instanceof Report.Failed(String event, String stackTrace)) {
@@ -255,6 +258,7 @@ public final class Run implements Node {
         }
         load.generator().abandon();
         roster.recordGaps(now);
+audit.close();
         faults.warnOfUnfired();
         replayStale = true;
         recordReplay();

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import dev.faultline.core.crypto.Crypto;
 
 /**
  * The replicas' supervisors, as a run's backend. It keeps what each must be told, and tells it all again on every new
@@ -50,6 +51,7 @@ final class Fleet implements Backend {
 
     private final ExperimentPlan plan;
     private final NodeLoop loop;
+    private final Crypto crypto;
     private final Listener run;
     private final List<Seat> seats;
     private final Map<Integer, Address> addresses = new TreeMap<>();
@@ -57,7 +59,8 @@ final class Fleet implements Backend {
     private boolean ending;
     private boolean collecting;
 
-    Fleet(ExperimentPlan plan, NodeLoop loop, Listener run) {
+    Fleet(ExperimentPlan plan, NodeLoop loop, Crypto crypto, Listener run) {
+this.crypto = crypto;
         this.plan = plan;
         this.loop = loop;
         this.run = run;
@@ -67,6 +70,11 @@ final class Fleet implements Backend {
     @Override
     public Wire wire() {
         return loop.wire();
+    }
+
+    @Override
+    public Crypto crypto() {
+        return crypto;
     }
 
     @Override

@@ -22,6 +22,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import dev.faultline.core.crypto.RealCrypto;
 
 /**
  * Drives one run on real replicas, wherever their supervisors dial in from. The run has one thread, which also
@@ -67,7 +68,7 @@ public final class Orchestrator implements AutoCloseable {
                 new NodeLoop.Settings(replicas, replicas, secret, experiment.seed(), Optional.empty()), clock);
         Driven driven = new Driven();
         try {
-            fleet = new Fleet(experiment, loop, driven);
+            fleet = new Fleet(experiment, loop, new RealCrypto(secret, replicas), driven);
             run = new Run(plan, deployment, fleet, recorder, clock);
             view = look();
             control = new ControlServer(controlAddress, secret);

@@ -65,9 +65,7 @@ final class Figures {
                 !partial && safety == Summary.Safety.HELD && objectives.stream().allMatch(Summary.ObjectiveResult::met),
                 safety,
                 verdict.detail(),
-                verdict instanceof SafetyCheck.Violated violated
-                        ? new Summary.Violation(violated.position(), violated.differs(), violated.replicas())
-                        : null,
+                verdict.violation(),
                 history.assumptionsExceeded().isPresent(),
                 objectives,
                 new Summary.RequestCounts(census.offered, census.confirmed, census.offered - census.confirmed),

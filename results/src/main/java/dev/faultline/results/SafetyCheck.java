@@ -1,6 +1,6 @@
 package dev.faultline.results;
 
-import dev.faultline.model.status.Summary.Difference;
+import dev.faultline.model.status.Summary.Check;
 import dev.faultline.model.status.Summary.Safety;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import dev.faultline.model.status.Summary.Violation;
 
 /** Compares what the replicas delivered, replied and held at equal positions. One thread owns it. */
 public final class SafetyCheck implements Recorder {
@@ -18,7 +19,7 @@ public final class SafetyCheck implements Recorder {
         default Safety safety() {
             return switch (this) {
                 case Held _ -> Safety.HELD;
-                case Violated _ -> Safety.VIOLATED;
+                case Violated _, Breached _ -> Safety.VIOLATED;
                 case Unknown _ -> Safety.UNKNOWN;
             };
         }
@@ -28,7 +29,16 @@ public final class SafetyCheck implements Recorder {
             return switch (this) {
                 case Held _ -> null;
                 case Violated violated -> violated.message();
+                case Breached breached -> breached.breach().message();
                 case Unknown unknown -> unknown.reason();
+            };
+        }
+
+        default @Nullable Violation violation() {
+            return switch (this) {
+                case Held _, Unknown _ -> null;
+                case Violated violated -> new Violation(violated.position(), violated.differs(), violated.replicas());
+                case Breached(var breach) -> new Violation(breach.position(), breach.check(), breach.replicas());
             };
         }
     }
@@ -40,7 +50,7 @@ public final class SafetyCheck implements Recorder {
      *
      * @param sides the replicas behind each version; one that contradicts itself is on several sides
      */
-    public record Violated(long position, Difference differs, List<List<Integer>> sides) implements Verdict {
+    public record Violated(long position, Check differs, List<List<Integer>> sides) implements Verdict {
         public List<Integer> replicas() {
             return sides.stream().flatMap(List::stream).distinct().sorted().toList();
         }
@@ -49,22 +59,26 @@ public final class SafetyCheck implements Recorder {
             String what = switch (differs) {
                 case ORDER -> "delivered different requests";
                 case REPLIES -> "gave different replies";
-                case STATE -> "held different states";
+                default -> "held different states";
             };
             return "At position " + position + ", replicas " + what + ": "
                     + sides.stream().map(List::toString).collect(Collectors.joining(" against ")) + ".";
         }
     }
 
+    /** The replicas agree, but on something wrong. */
+    public record Breached(RunEvent.Breach breach) implements Verdict {}
+
     public record Unknown(String reason) implements Verdict {}
 
     /** One version of a position, and the replicas that reported it. */
-    private record Claim(Difference aspect, long hash, int executed, BitSet replicas) {}
+    private record Claim(Check aspect, long hash, int executed, BitSet replicas) {}
 
     private final Map<Long, List<Claim>> claims = new HashMap<>();
     private final BitSet distrusted = new BitSet();
     private @Nullable Violated lowest;
     private RunEvent.@Nullable EvidenceLost lost;
+    private RunEvent.@Nullable Breach breach;
     private long confirmed;
     private long executed;
     private boolean ended;
@@ -77,6 +91,7 @@ public final class SafetyCheck implements Recorder {
             case RunEvent.Distrusted liar -> distrusted.set(liar.replica());
             case RunEvent.EvidenceLost loss when lost == null && trusts(loss.replica()) -> lost = loss;
             case RunEvent.Confirmed batch -> confirmed += batch.intendedNs().length;
+            case RunEvent.Breach found when breach == null || found.check().compareTo(breach.check()) < 0 -> breach = found;
             case RunEvent.Ended _ -> ended = true;
             default -> {}
         }
@@ -85,6 +100,9 @@ public final class SafetyCheck implements Recorder {
     public Verdict verdict() {
         if (lowest != null) {
             return lowest;
+        }
+        if (breach != null) {
+            return new Breached(breach);
         }
         if (!ended) {
             return new Unknown("The recording breaks off before the replicas' last evidence.");
@@ -106,19 +124,19 @@ public final class SafetyCheck implements Recorder {
 
     /** Takes evidence that was trusted when it arrived. */
     void compare(RunEvent.Delivered delivered) {
-        if (claim(delivered.position(), delivered.replica(), Difference.ORDER, delivered.batchHash(), 0)) {
+        if (claim(delivered.position(), delivered.replica(), Check.ORDER, delivered.batchHash(), 0)) {
             executed += delivered.executed();
         }
         claim(
                 delivered.position(),
                 delivered.replica(),
-                Difference.REPLIES,
+                Check.REPLIES,
                 delivered.repliesHash(),
                 delivered.executed());
     }
 
     void compare(RunEvent.StateHashed state) {
-        claim(state.position(), state.replica(), Difference.STATE, state.stateHash(), 0);
+        claim(state.position(), state.replica(), Check.STATE, state.stateHash(), 0);
     }
 
     /** Frees the positions seen so far. The caller has no more evidence of any of them. */
@@ -127,7 +145,7 @@ public final class SafetyCheck implements Recorder {
     }
 
     /** Returns whether this version is new. */
-    private boolean claim(long position, int replica, Difference aspect, long hash, int count) {
+    private boolean claim(long position, int replica, Check aspect, long hash, int count) {
         List<Claim> known = claims.computeIfAbsent(position, _ -> new ArrayList<>(3));
         Claim same = null;
         boolean contradicted = false;
@@ -150,14 +168,14 @@ public final class SafetyCheck implements Recorder {
         return isNew;
     }
 
-    private boolean followsLowest(long position, Difference aspect) {
+    private boolean followsLowest(long position, Check aspect) {
         return lowest != null
                 && (position == lowest.position()
                         ? aspect.compareTo(lowest.differs()) > 0
                         : position > lowest.position());
     }
 
-    private static List<List<Integer>> sides(List<Claim> known, Difference aspect) {
+    private static List<List<Integer>> sides(List<Claim> known, Check aspect) {
         return known.stream()
                 .filter(claim -> claim.aspect() == aspect)
                 .map(claim -> claim.replicas().stream().toArray())

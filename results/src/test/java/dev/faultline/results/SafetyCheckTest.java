@@ -3,7 +3,7 @@ package dev.faultline.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.faultline.model.status.Summary;
-import dev.faultline.model.status.Summary.Difference;
+import dev.faultline.model.status.Summary.Check;
 import dev.faultline.results.RunEvent.Delivered;
 import dev.faultline.results.RunEvent.StateHashed;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ class SafetyCheckTest {
         "1, 7, 7, 0, STATE"
     })
     void namesTheLowestPositionThatDiffersAndItsCause(
-            int executed, long batch, long replies, long state, Difference differs) {
+            int executed, long batch, long replies, long state, Check differs) {
         agree(0, 1, 20);
         agree(2, 1, 20);
         script.add(
@@ -77,7 +77,7 @@ class SafetyCheckTest {
         script.add(new Delivered(1, 9, 1, -1, -1)).end(1, 1);
 
         assertThat(verdict()).isEqualTo(new SafetyCheck.Violated(7, differs, List.of(List.of(0, 2), List.of(1))));
-        assertThat(Results.finish(dir).violation()).isEqualTo(new Summary.Violation(7, differs, List.of(0, 1, 2)));
+        assertThat(Results.finish(dir).violation()).isEqualTo(new Summary.Violation(7L, differs, List.of(0, 1, 2)));
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import dev.faultline.core.crypto.Crypto;
 
 /** A whole run in virtual time. The driver and the replicas are the classes that real runs use. */
 public final class Simulation {
@@ -74,6 +75,11 @@ public final class Simulation {
         @Override
         public Wire wire() {
             return clientLinks;
+        }
+
+        @Override
+        public Crypto crypto() {
+            return new TokenCrypto(_ -> {});
         }
 
         @Override

@@ -7,13 +7,17 @@ import dev.faultline.api.BroadcastContext;
 import dev.faultline.api.FaultModel;
 import dev.faultline.api.Parameter;
 import java.util.List;
+import java.util.ArrayList;
+import dev.faultline.api.Bundle;
+import dev.faultline.api.Bytes;
+import dev.faultline.api.Snapshot;
 
 /** Replica 0 orders everything and nothing is tolerated, so a test can predict each figure. It can be broken on purpose. */
 final class Sequencer implements AlgorithmProvider<Sequencer.Ordered> {
     record Ordered(Batch batch) {}
 
     private static final Parameter.Choice BUG = new Parameter.Choice(
-            "bug", "none", List.of("none", "reorder", "throw"), "What replica 2 does wrong at position 7");
+            "bug", "none", List.of("none", "reorder", "throw", "invent", "rollBack", "repeat", "damage"), "what goes wrong after position 20");
 
     @Override
     public String name() {
@@ -43,6 +47,8 @@ final class Sequencer implements AlgorithmProvider<Sequencer.Ordered> {
     @Override
     public AtomicBroadcast<Ordered> create(BroadcastContext<Ordered> context) {
         return new AtomicBroadcast<>() {
+private Bytes early;
+
             @Override
             public void onStart() {
                 context.reportView(0, 0);
@@ -51,22 +57,44 @@ final class Sequencer implements AlgorithmProvider<Sequencer.Ordered> {
             @Override
             public void onRequests() {
                 if (context.self() == 0) {
-                    Batch batch = context.requests().take(Integer.MAX_VALUE);
-                    context.broadcast(new Ordered(batch));
-                    context.deliver(batch);
+                    var bundles = new ArrayList<>(context.requests().take(Integer.MAX_VALUE).bundles());
+                    if (bug().equals("invent")) {
+                        bundles.add(new Bundle(1, 0, 0, bundles.getFirst().requests(), bundles.getFirst().signature()));
+                    }
+                    var ordered = new Ordered(new Batch(bundles));
+                    context.broadcast(ordered);
+                    onMessage(0, ordered);
                 }
             }
 
             @Override
             public void onMessage(int from, Ordered message) {
-                String bug = context.self() == 2 && context.delivered() == 6
-                        ? context.parameters().get(BUG)
-                        : "none";
-                switch (bug) {
-                    case "reorder" -> context.deliver(Batch.EMPTY);
-                    case "throw" -> throw new IllegalStateException("broken on purpose");
-                    default -> context.deliver(message.batch());
+                String bug = bug();
+                Batch batch = bug.equals("reorder") && context.self() == 2 ? Batch.EMPTY : message.batch();
+                if (bug.equals("throw") && context.self() == 2) {
+                    throw new IllegalStateException("broken on purpose");
+                } else if (context.delivered() == 10) {
+                    early = context.snapshot().state();
+                } else if (bug.equals("rollBack")) {
+                    resumeFrom(early);
+                } else if (bug.equals("repeat")) {
+                    context.deliver(batch);
+                    resumeFrom(early);
+                } else if (bug.equals("damage")) {
+                    byte[] state = context.snapshot().state().toArray();
+                    state[state.length - 1] ^= 1;
+                    context.deliver(Batch.EMPTY);
+                    resumeFrom(Bytes.wrap(state));
                 }
+                context.deliver(batch);
+            }
+
+            private void resumeFrom(Bytes state) {
+                context.restore(new Snapshot(context.delivered(), state));
+            }
+
+            private String bug() {
+                return context.delivered() == 20 ? context.parameters().get(BUG) : "none";
             }
         };
     }

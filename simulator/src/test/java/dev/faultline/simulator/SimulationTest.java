@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.faultline.clients.KeyValue;
+import dev.faultline.clients.kv.KeyValue;
 import dev.faultline.clients.Noop;
 import dev.faultline.core.Catalog;
 import dev.faultline.model.input.Resources;
@@ -217,7 +217,7 @@ class SimulationTest {
         assertThat(safety.verdict())
                 .isInstanceOfSatisfying(
                         SafetyCheck.Violated.class,
-                        violation -> assertThat(violation.position()).isEqualTo(7));
+                        violation -> assertThat(violation.position()).isEqualTo(21));
     }
 
     @Test

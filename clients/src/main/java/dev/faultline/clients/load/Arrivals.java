@@ -10,5 +10,6 @@ public sealed interface Arrivals permits OpenLoop, ClosedLoop {
     /** Moves past that request. */
     void advance();
 
-    default void onConfirmed(int requests, long now) {}
+    /** So many clients have had their replies, and are ready for more from this time on. */
+    default void onReady(int clients, long time) {}
 }

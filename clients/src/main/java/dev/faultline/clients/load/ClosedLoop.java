@@ -3,7 +3,7 @@ package dev.faultline.clients.load;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** A fixed number of requests in flight: each confirmation makes the next one due. */
+/** A fixed number of clients: the next request of each is due once it has its reply and has thought. */
 public final class ClosedLoop implements Arrivals {
     private static final class Group {
         final long due;
@@ -34,7 +34,7 @@ public final class ClosedLoop implements Arrivals {
     }
 
     @Override
-    public void onConfirmed(int requests, long now) {
-        groups.addLast(new Group(now, requests));
+    public void onReady(int clients, long time) {
+        groups.addLast(new Group(time, clients));
     }
 }

@@ -70,13 +70,28 @@ public final class LoadGenerator {
 
     /** Sends and retries what is due, and returns when more will be. */
     public long work(long now) {
+        wakeClients(now);
         for (int sent = 0; sent < MAX_BUNDLES_PER_TURN && now >= nextSend(); sent++) {
             sendBundle(now);
         }
         for (int sent = 0; sent < MAX_BUNDLES_PER_TURN && now >= nextRetry(); sent++) {
             transmit(retries.removeFirst(), now);
         }
-        return Math.min(nextSend(), nextRetry());
+        return Math.min(Math.min(nextSend(), nextRetry()), clients.nextWaking());
+    }
+
+    private void wakeClients(long now) {
+        for (long time = clients.nextWaking(); time <= now; time = clients.nextWaking()) {
+            noteIfBlocked(time);
+            clients.wakeNext();
+            arrivals.onReady(1, time);
+        }
+    }
+
+    private void noteIfBlocked(long now) {
+        if (!hasRoom()) {
+            blockedUntil = now;
+        }
     }
 
     private long nextSend() {
@@ -143,21 +158,23 @@ public final class LoadGenerator {
         if (waiting == null || waiting.addReply(replica, reply.replies()) < settings.replyQuorum()) {
             return;
         }
-        if (!hasRoom()) {
-            blockedUntil = now;
-        }
+        wakeClients(now);
+        noteIfBlocked(now);
+        int ready = 0;
         var replies = new Frames.Reader(reply.replies());
         for (ClientEmulator client : waiting.clients) {
             if (!replies.advance()) {
                 throw new IllegalStateException("a quorum gave too few replies to bundle " + reply.sequence());
             }
             client.onReply(replies.frame());
-            clients.release(client);
+            ready += clients.release(client, now) ? 1 : 0;
         }
         outstanding.remove(reply.sequence());
         retries.remove(waiting);
-        arrivals.onConfirmed(waiting.intended.length, now);
-        outlet.confirmed(waiting.firstRequest, waiting.intended, now);
+        if (ready > 0) {
+arrivals.onReady(ready, now);
+}
+        outlet.confirmed(waiting.firstRequest, waiting.intended, now, reply);
     }
 
     /** Accounts for the requests that were due before the end and never sent. The end must have been set. */

@@ -14,5 +14,5 @@ public interface Outlet {
     /** These were due, but the run ended before there was room for them. */
     void neverSent(long firstRequest, long[] intended);
 
-    void confirmed(long firstRequest, long[] intended, long at);
+    void confirmed(long firstRequest, long[] intended, long at, Bundle.Reply accepted);
 }

@@ -12,6 +12,10 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.function.IntFunction;
+import dev.faultline.api.ClientEmulator;
 
 class LoadGeneratorTest {
     private static final long MILLI = 1_000_000;
@@ -44,7 +48,7 @@ class LoadGeneratorTest {
         }
 
         @Override
-        public void confirmed(long firstRequest, long[] intended, long at) {
+        public void confirmed(long firstRequest, long[] intended, long at, Bundle.Reply accepted) {
             for (int i = 0; i < intended.length; i++) {
                 assertThat(confirmedAt.put(firstRequest + i, at))
                         .as("confirmed once")
@@ -153,6 +157,26 @@ class LoadGeneratorTest {
         generator.work(3 * MILLI);
 
         assertThat(sent).extracting(each -> each.bundle().confirmedBelow()).containsExactly(0L, 0L, 0L, 2L);
+    }
+
+    @Test
+    void aClientThatThinksChoosesItsNextSendTime() {
+        IntFunction<ClientEmulator> thinkers = id -> new ClientEmulator() {
+            @Override
+            public void nextRequest(ByteBuffer request) {}
+
+            @Override
+            public Duration thinkTime() {
+                return Duration.ofNanos(List.of(70, 0, 30).get(id));
+            }
+        };
+        var generator = new LoadGenerator(new LoadGenerator.Settings(3, 2, 0, 10), new ClosedLoop(3, 0), thinkers, outlet);
+        generator.work(0);
+        confirm(generator, 0, 3, 5);
+
+        assertThat(generator.work(5)).isEqualTo(35);
+        generator.work(100);
+        assertThat(offers).extracting(Offer::intended).containsExactly(0L, 0L, 0L, 5L, 35L, 75L);
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import dev.faultline.core.Report;
 
 /** What a replica keeps across a crash: its cells, its maps and its trusted counter. */
 final class Durables {
@@ -18,6 +19,7 @@ final class Durables {
     private static final String MARK_VIEW = "trusted view";
     private static final String MARK_POSITION = "trusted position";
     private static final String WIPES = "wipes";
+    private static final String EVIDENCE = "evidence";
 
     /** More than a counter can issue in a run, so a replaced replica never repeats a value that it has forgotten. */
     private static final long VALUES_PER_REPLACEMENT = 1L << 44;
@@ -53,7 +55,10 @@ final class Durables {
         }
     }
 
+    private record Evidence(List<Report.Delivered> deliveries) {}
+
     private final Store store;
+    private final DurableMap<Evidence> evidence;
     private final List<StoredCell> changedCells = new ArrayList<>();
     private final Map<String, Cell> cells = new TreeMap<>();
     private final Cell counter;
@@ -64,6 +69,7 @@ final class Durables {
     Durables(Journal journal, Conditions conditions) {
         store = new Store(journal);
         fresh = store.isEmpty();
+        evidence = store.open(EVIDENCE, Evidence.class);
         counter = new StoredCell(COUNTER);
         markView = new StoredCell(MARK_VIEW);
         markPosition = new StoredCell(MARK_POSITION);
@@ -72,7 +78,7 @@ final class Durables {
         }
         Cell wipes = new StoredCell(WIPES);
         if (wipes.get() < conditions.wipes()) {
-            store.wipeExcept(Set.of(COUNTER, MARK_VIEW, MARK_POSITION, WIPES));
+            store.wipeExcept(Set.of(COUNTER, MARK_VIEW, MARK_POSITION, WIPES, EVIDENCE));
             wipes.set(conditions.wipes());
         }
     }
@@ -106,7 +112,20 @@ final class Durables {
         return store.open("map " + name, valueType);
     }
 
-    void commit() {
+    /** The deliveries that an earlier process stored, and may not have lived to report. */
+    List<Report.Delivered> storedEvidence() {
+        Evidence stored = evidence.get(0);
+        return stored == null ? List.of() : stored.deliveries();
+    }
+
+    /** A restart delivers again what a turn delivered, unless it took a snapshot: so then its evidence is stored too. */
+    void commit(List<Report> reports) {
+        if (reports.stream().anyMatch(Report.StateHashed.class::isInstance)) {
+            evidence.put(0, new Evidence(reports.stream()
+                    .filter(Report.Delivered.class::isInstance)
+                    .map(Report.Delivered.class::cast)
+                    .toList()));
+        }
         changedCells.forEach(StoredCell::write);
         changedCells.clear();
         store.commit();

@@ -15,6 +15,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Optional;
+import dev.faultline.core.Fingerprint;
+import dev.faultline.core.crypto.ClientSignatures;
 
 /** Executes each request once, answers the clients, and gives the safety check its evidence. */
 final class Execution {
@@ -25,13 +29,15 @@ final class Execution {
     private final RequestPool pool;
     private final Consumer<Bundle.Reply> clients;
     private final Consumer<Report> evidence;
+    private final Optional<ClientSignatures> signatures;
     private final ClientTable table = new ClientTable();
     private final Frames.Writer replies = new Frames.Writer();
     private long position;
-    private int executedInBatch;
+    private long total;
     private @Nullable Snapshot latest;
 
-    Execution(Application application, RequestPool pool, Consumer<Bundle.Reply> clients, Consumer<Report> evidence) {
+    Execution(Application application, RequestPool pool, Consumer<Bundle.Reply> clients, Consumer<Report> evidence, Optional<ClientSignatures> signatures) {
+this.signatures = signatures;
         this.application = application;
         this.pool = pool;
         this.clients = clients;
@@ -40,7 +46,12 @@ final class Execution {
 
     /** Takes a bundle from its client, and returns whether it is new. One that ran before is answered again. */
     boolean admit(Bundle bundle) {
-        return !answerIfExecuted(bundle) && pool.add(bundle);
+        return !answerIfExecuted(bundle) && isGenuine(bundle) && pool.add(bundle);
+    }
+
+    /** What waits in the pool has been checked. */
+    private boolean isGenuine(Bundle bundle) {
+        return signatures.isEmpty() || pool.holds(bundle) || signatures.get().verify(bundle);
     }
 
     private boolean answerIfExecuted(Bundle bundle) {
@@ -55,20 +66,22 @@ final class Execution {
         if (position % HASH_PERIOD == 0 && position - (latest == null ? 0 : latest.position()) >= HASH_PERIOD) {
             snapshot();
         }
-        executedInBatch = 0;
-        var repliesHash = new Fingerprint();
+        long totalBefore = total;
+        var executed = new ArrayList<Report.Executed>();
         for (Bundle bundle : batch.bundles()) {
-            pool.remove(bundle);
-            if (!table.hasExecuted(bundle)) {
+            if (!table.hasExecuted(bundle) && isGenuine(bundle)) {
+                pool.remove(bundle);
                 Bytes answer = execute(bundle);
                 table.add(bundle, answer);
-                repliesHash.add(answer);
+                executed.add(new Report.Executed(
+                        bundle.generator(), bundle.sequence(), Fingerprint.of(bundle.requests()), Fingerprint.of(answer)));
                 clients.accept(new Bundle.Reply(bundle.sequence(), answer));
+            } else if (table.hasExecuted(bundle)) {
+                pool.remove(bundle);
             }
         }
         position++;
-        evidence.accept(
-                new Report.Delivered(position, executedInBatch, batch.digest().first(), repliesHash.value()));
+        evidence.accept(new Report.Delivered(position, batch.digest().first(), executed, (int) (total - totalBefore), total));
     }
 
     private Bytes execute(Bundle bundle) {
@@ -76,7 +89,7 @@ final class Execution {
         while (requests.advance()) {
             application.execute(requests.frame(), replies.begin());
             replies.end();
-            executedInBatch++;
+            total++;
         }
         return replies.finish();
     }
@@ -90,14 +103,16 @@ final class Execution {
             var state = new ByteArrayOutputStream(
                     latest == null ? 1024 : latest.state().length() + 1024);
             try (var out = new DataOutputStream(state)) {
-                table.save(out);
+                out.writeLong(total);
+table.save(out);
                 application.save(out);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
             latest = new Snapshot(position, Bytes.wrap(state.toByteArray()));
             evidence.accept(new Report.StateHashed(
-                    position, new Fingerprint().add(latest.state()).value()));
+                    position, Fingerprint.of(latest.state())));
+application.brokenInvariant().ifPresent(how -> evidence.accept(new Report.InvariantBroken(position, how)));
         }
         return latest;
     }
@@ -105,7 +120,8 @@ final class Execution {
     void restore(Snapshot snapshot) {
         try (var in =
                 new DataInputStream(new ByteArrayInputStream(snapshot.state().toArray()))) {
-            table.load(in);
+            total = in.readLong();
+table.load(in);
             application.load(in);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

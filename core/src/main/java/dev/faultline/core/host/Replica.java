@@ -31,6 +31,7 @@ public final class Replica implements Node {
             Turns<?> started = create(deployment.algorithm(), deployment, self, initial);
             turns = started;
             reports.addFirst(new Report.Started(started.context().durables.fresh()));
+            reports.addAll(started.context().durables.storedEvidence());
             apply(initial);
             started.start();
         } catch (RuntimeException | Error e) {
@@ -94,7 +95,7 @@ public final class Replica implements Node {
     }
 
     private long endLiveTurn(Turns<?> live) {
-        long deadline = live.end();
+        long deadline = live.end(reports);
         if (finishing) {
             live.hashState();
         }

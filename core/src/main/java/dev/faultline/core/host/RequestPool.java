@@ -62,6 +62,13 @@ final class RequestPool implements Requests {
         }
     }
 
+    /** Whether this very bundle waits, and not only one of its number. */
+    boolean holds(Bundle bundle) {
+        var key = new Key(bundle);
+        Waiting waiting = taken.getOrDefault(key, untaken.get(key));
+        return waiting != null && waiting.bundle().equals(bundle);
+    }
+
     List<Bundle> all() {
         return Stream.concat(taken.values().stream(), untaken.values().stream())
                 .map(Waiting::bundle)

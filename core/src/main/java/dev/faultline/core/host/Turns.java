@@ -5,6 +5,8 @@ import dev.faultline.api.Bundle;
 import dev.faultline.core.codec.Codec;
 import dev.faultline.model.plan.Effect;
 import java.nio.ByteBuffer;
+import dev.faultline.core.Report;
+import java.util.List;
 
 /** Calls a protocol's handlers, and remembers which one runs so that a failure can name it. */
 final class Turns<M> {
@@ -49,7 +51,7 @@ final class Turns<M> {
     }
 
     /** Runs what is due, makes the turn durable, and returns when more will be due. */
-    long end() {
+    long end(List<Report> reports) {
         handleOwnMessages();
         context.timers.expire((name, handler) -> {
             enter("timer", name);
@@ -62,7 +64,7 @@ final class Turns<M> {
         }
         handleOwnMessages();
         enter("writing to storage", "");
-        context.durables.commit();
+        context.durables.commit(reports);
         return context.toSelf.isEmpty() ? context.timers.nextDeadline() : context.nanoTime();
     }
 

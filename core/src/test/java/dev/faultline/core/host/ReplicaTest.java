@@ -241,6 +241,18 @@ class ReplicaTest {
     }
 
     @Test
+    void evidenceThatASnapshotCoversIsReportedAgainAfterARestart() {
+        context.deliver(new Batch(List.of(bundle(0, 0))));
+        context.snapshot();
+        replica.endTurn();
+        List<Report.Delivered> perhapsLost = reported(Report.Delivered.class);
+
+        start(0, 0);
+
+        assertThat(reported(Report.Delivered.class)).hasSize(1).isEqualTo(perhapsLost);
+    }
+
+    @Test
     void hashesTheStateNowAndThenIfTheAlgorithmTakesNoSnapshots() {
         for (int i = 0; i < 2100; i++) {
             deliver();

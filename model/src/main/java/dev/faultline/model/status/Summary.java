@@ -93,11 +93,19 @@ public record Summary(
         }
     }
 
-    /** What replicas can disagree on at a position, causes before their effects. */
-    public enum Difference {
+    /** The safety checks, causes before their effects. The first three compare replicas at equal positions. */
+    public enum Check {
         ORDER,
         REPLIES,
-        STATE;
+        STATE,
+        INVENTED,
+        REPEATED,
+        LOST,
+        /** Clients accepted other replies than the log gave. */
+        ANSWERS,
+        INVARIANT,
+        /** The application's clients saw what no correct system shows, such as a stale read. */
+        CLIENTS;
 
         @JsonValue
         @Override
@@ -106,8 +114,9 @@ public record Summary(
         }
     }
 
-    /** The lowest position that differs, and the replicas that were compared there. */
-    public record Violation(long position, Difference differs, List<Integer> replicas) {}
+    /** The first check that failed. The position is null, and the replicas are empty, where it can name none. */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public record Violation(@Nullable Long position, Check check, List<Integer> replicas) {}
 
     /** The limit and the value are spelled as in an Experiment. */
     @JsonInclude(JsonInclude.Include.ALWAYS)

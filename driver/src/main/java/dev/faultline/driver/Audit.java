@@ -1,0 +1,172 @@
+package dev.faultline.driver;
+
+import dev.faultline.api.Bundle;
+import dev.faultline.core.Report;
+import dev.faultline.model.status.Summary.Check;
+import dev.faultline.results.Recorder;
+import dev.faultline.results.RunEvent;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import dev.faultline.core.Fingerprint;
+
+/**
+ * Holds what the replicas executed against what the clients sent and accepted. It looks at the first trusted report of
+ * each position; the comparison of replicas covers the others. Its memory is that of the bundles in flight.
+ */
+final class Audit implements Recorder {
+    /** A bundle that has yet to be both executed and confirmed. */
+    private static final class Sent {
+        final long requestsHash;
+        @Nullable Executed executed;
+        @Nullable Long acceptedHash;
+
+        Sent(long requestsHash) {
+            this.requestsHash = requestsHash;
+        }
+    }
+
+    private record Executed(long position, int replica, long repliesHash) {}
+
+    /** Consecutive positions that have been reported, with the requests that the state counted before and after. */
+    private record Stretch(long first, long last, long totalBefore, long totalAfter) {}
+
+    private final int replyQuorum;
+    private final Recorder recorder;
+    private final SequencedMap<Long, Sent> open = new LinkedHashMap<>();
+    private final NavigableMap<Long, Stretch> stretches = new TreeMap<>(Map.of(0L, new Stretch(0, 0, 0, 0)));
+    private final BitSet distrusted = new BitSet();
+    private final Set<Check> failed = EnumSet.noneOf(Check.class);
+    private long bundlesSent;
+    private boolean evidenceLost;
+
+    Audit(int replyQuorum, Recorder recorder) {
+        this.replyQuorum = replyQuorum;
+        this.recorder = recorder;
+    }
+
+    @Override
+    public void record(RunEvent event) {
+        if (event instanceof RunEvent.Distrusted liar) {
+            distrusted.set(liar.replica());
+        } else if (event instanceof RunEvent.EvidenceLost loss) {
+            evidenceLost |= !distrusted.get(loss.replica());
+        }
+    }
+
+    void sent(Bundle bundle) {
+        if (bundle.sequence() == bundlesSent) {
+            open.put(bundlesSent++, new Sent(Fingerprint.of(bundle.requests())));
+        }
+    }
+
+    void accepted(Bundle.Reply reply) {
+        Sent sent = Objects.requireNonNull(open.get(reply.sequence()));
+        sent.acceptedHash = Fingerprint.of(reply.replies());
+        closeIfDone(reply.sequence(), sent);
+    }
+
+    void clientSaw(String anomaly) {
+        breach(Check.CLIENTS, null, List.of(), "What the clients saw is " + anomaly + ".");
+    }
+
+    void take(int replica, Report report) {
+        if (distrusted.get(replica)) {
+            return;
+        }
+        if (report instanceof Report.InvariantBroken(long position, String how)) {
+            breach(Check.INVARIANT, position, replica, "broke the application's invariant: " + how);
+        } else if (report instanceof Report.Delivered delivered && isFirstReport(delivered.position())) {
+            delivered.bundles().forEach(bundle -> executed(bundle, delivered.position(), replica));
+            countTotal(delivered, replica);
+        }
+    }
+
+    private boolean isFirstReport(long position) {
+        return position > 0 && position > stretches.floorEntry(position).getValue().last();
+    }
+
+    private void executed(Report.Executed bundle, long position, int replica) {
+        Sent sent = open.get(bundle.sequence());
+        boolean wasSent = bundle.generator() == 0 && bundle.sequence() >= 0 && bundle.sequence() < bundlesSent;
+        if (!wasSent || (sent != null && sent.requestsHash != bundle.requestsHash())) {
+            breach(Check.INVENTED, position, replica, "executed requests that no client sent");
+        } else if (sent == null || sent.executed != null) {
+            breach(Check.REPEATED, position, replica, "executed bundle " + bundle.sequence() + " a second time");
+        } else {
+            sent.executed = new Executed(position, replica, bundle.repliesHash());
+            closeIfDone(bundle.sequence(), sent);
+        }
+    }
+
+    private void closeIfDone(long sequence, Sent sent) {
+        if (sent.executed != null && sent.acceptedHash != null) {
+            open.remove(sequence);
+            if (sent.acceptedHash != sent.executed.repliesHash() && aTrustedReplicaVouches()) {
+                breach(Check.ANSWERS, sent.executed.position(), sent.executed.replica(),
+                        "gave bundle " + sequence + " other replies than its clients accepted");
+            }
+        }
+    }
+
+    /** A state counts the requests executed in it, so one that was rolled back shows at the next position. */
+    private void countTotal(Report.Delivered delivered, int replica) {
+        long position = delivered.position();
+        var stretch = new Stretch(position, position, delivered.total() - delivered.executed(), delivered.total());
+        Stretch before = stretches.floorEntry(position).getValue();
+        if (before.last() == position - 1) {
+            stretch = join(before, stretch, List.of(replica));
+        }
+        Stretch after = stretches.remove(position + 1);
+        if (after != null) {
+            stretch = join(stretch, after, List.of());
+        }
+        stretches.put(stretch.first(), stretch);
+    }
+
+    private Stretch join(Stretch earlier, Stretch later, List<Integer> reporter) {
+        if (later.totalBefore() != earlier.totalAfter()) {
+            breach(
+                    later.totalBefore() < earlier.totalAfter() ? Check.LOST : Check.INVENTED,
+                    later.first(),
+                    reporter,
+                    "Position " + later.first() + " was executed on a state that holds " + later.totalBefore()
+                            + " requests, but the positions before it hold " + earlier.totalAfter() + ".");
+        }
+        return new Stretch(earlier.first(), later.last(), earlier.totalBefore(), later.totalAfter());
+    }
+
+    /** Called when all evidence is in, and all gaps in it have been recorded. */
+    void close() {
+        if (!evidenceLost && aTrustedReplicaVouches()) {
+            open.forEach((sequence, sent) -> {
+                if (sent.acceptedHash != null) {
+                    breach(Check.LOST, null, List.of(), "Bundle " + sequence + " was confirmed, but it is at no position of the log.");
+                }
+            });
+        }
+    }
+
+    private boolean aTrustedReplicaVouches() {
+        return distrusted.cardinality() < replyQuorum;
+    }
+
+    private void breach(Check check, long position, int replica, String deed) {
+        breach(check, position, List.of(replica), "At position " + position + ", replica " + replica + " " + deed + ".");
+    }
+
+    /** Only the first of each kind is recorded: the rest are mostly its effects. */
+    private void breach(Check check, @Nullable Long position, List<Integer> replicas, String message) {
+        if (failed.add(check)) {
+            recorder.record(new RunEvent.Breach(check, position, replicas, message));
+        }
+    }
+}
