@@ -121,7 +121,8 @@ public final class Catalog implements PluginRules {
         return new Plugin(provider.name(), Collections.unmodifiableMap(spelled));
     }
 
-    private static Parameters parse(Provider provider, Map<String, String> given) {
+    /** Throws {@link BadInput} for a value that the provider does not take, alone or beside the others. */
+    public static Parameters parse(Provider provider, Map<String, String> given) {
         var known = new LinkedHashMap<String, Parameter<?>>();
         parametersOf(provider).forEach(parameter -> known.put(parameter.name(), parameter));
         var values = new HashMap<String, Object>();

@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.LinkedHashMap;
+import dev.faultline.core.Catalog;
+import dev.faultline.model.BadInput;
 
 /** Draws a cluster, its parameters, an application, a load, links and faults from a seed. */
 final class RandomExperiment {
@@ -49,14 +52,22 @@ final class RandomExperiment {
 
     private static String plugin(Provider provider, Map<String, List<String>> choices, Dice dice) {
         boolean defaults = dice.chance(0.15);
-        String parameters = provider.parameters().stream()
-                .map(parameter -> {
-                    List<String> given = choices.get(parameter.name());
-                    String value = given != null
-                            ? dice.among(given)
-                            : ParameterText.format(defaults || dice.chance(0.4) ? parameter.defaultValue() : unusual(parameter, dice));
-                    return scalar(parameter.name()) + ": " + scalar(value);
-                })
+        var drawn = new LinkedHashMap<String, String>();
+        for (Parameter<?> parameter : Catalog.parametersOf(provider)) {
+            List<String> given = choices.get(parameter.name());
+            if (given != null) {
+                drawn.put(parameter.name(), dice.among(given));
+            } else if (!defaults && dice.chance(0.6)) {
+                drawn.put(parameter.name(), ParameterText.format(unusual(parameter, dice)));
+                try {
+                    Catalog.parse(provider, drawn);
+                } catch (BadInput contradiction) {
+                    drawn.remove(parameter.name());
+                }
+            }
+        }
+        String parameters = drawn.entrySet().stream()
+                .map(value -> scalar(value.getKey()) + ": " + scalar(value.getValue()))
                 .collect(Collectors.joining(", "));
         return "{name: %s, parameters: {%s}}".formatted(scalar(provider.name()), parameters);
     }
