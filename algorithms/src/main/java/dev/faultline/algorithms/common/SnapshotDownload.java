@@ -75,7 +75,7 @@ public final class SnapshotDownload {
             return Optional.empty();
         }
         cancel();
-        var snapshot = new Snapshot(id.position(), Bytes.wrap(buffer.array()));
+        var snapshot = new Snapshot(id.position(), Bytes.read(buffer.flip(), id.bytes()));
         return Optional.of(snapshot).filter(whole -> context.digest(whole).equals(id.state()));
     }
 

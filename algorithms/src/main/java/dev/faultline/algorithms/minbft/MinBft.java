@@ -40,6 +40,7 @@ final class MinBft implements AtomicBroadcast<Message> {
     private final Views views;
     private final Peers peers;
     private final Batches batches;
+    private final MissingBatches missing;
     private final Snapshots snapshots;
     private final Checkpoints checkpoints;
     private final Ordering ordering;
@@ -60,14 +61,15 @@ final class MinBft implements AtomicBroadcast<Message> {
         log = new OwnLog(context, usig, streams);
         views = new Views(context);
         peers = new Peers(context, settings, viewTimeout);
-        batches = new Batches(context, settings, peers);
+        batches = new Batches(context);
+        missing = new MissingBatches(context, settings, batches, peers);
         snapshots = new Snapshots(context);
         checkpoints = new Checkpoints(context, settings, log, snapshots);
         var pipeline = new Pipeline(context, settings.pipeline(), this::advance);
-        ordering = new Ordering(context, settings, views, log, batches, checkpoints, pipeline);
+        ordering = new Ordering(context, settings, views, log, batches, missing, checkpoints, pipeline);
         requests = new ViewRequests(context, settings, views);
         watch = new LeaderWatch(context, settings, viewTimeout, views, requests, peers);
-        viewChanges = new ViewChanges(context, settings, views, requests, usig, log, batches);
+        viewChanges = new ViewChanges(context, settings, views, requests, usig, log, missing);
         catchUp = new CatchUp(context, peers, streams, log, views, checkpoints);
         stateTransfer = new StateTransfer(context, settings, peers, checkpoints, snapshots);
         tickTimer = context.timer("tick", this::onTick);
@@ -79,6 +81,7 @@ final class MinBft implements AtomicBroadcast<Message> {
         ordering.onRestored(snapshots.restoreNewest());
         streams.trim(checkpoints.stable());
         log.resume();
+        viewChanges.reset();
         beginView();
         checkLeader();
         onTick();
@@ -104,7 +107,7 @@ final class MinBft implements AtomicBroadcast<Message> {
             case Status status -> onStatus(from, status);
             case FetchStream fetch -> catchUp.onFetch(from, fetch);
             case StreamPart part -> onStreamPart(part);
-            case FetchBatch fetch -> batches.onFetch(from, fetch.proposal());
+            case FetchBatch fetch -> missing.onFetch(from, fetch.proposal());
             case FetchViewChange fetch -> viewChanges.onFetch(from, fetch);
             case FetchProofs fetch -> catchUp.onFetch(from, fetch);
             case Proofs proofs -> {
@@ -162,8 +165,8 @@ final class MinBft implements AtomicBroadcast<Message> {
         receive(from, proposal);
         boolean isNear =
                 proposal.position() > ordering.floor() && proposal.position() <= ordering.horizon() + settings.window();
-        if (batches.isMissed(proposal) || (isNear && streams.holds(proposal))) {
-            batches.onPrepare(from, prepare);
+        if (missing.contains(proposal) || (isNear && streams.holds(proposal))) {
+            missing.onPrepare(from, prepare);
         }
     }
 
@@ -176,6 +179,7 @@ final class MinBft implements AtomicBroadcast<Message> {
         views.moveTo(view);
         requests.onMoved();
         watch.onMoved();
+        missing.clear();
         viewChanges.reset();
     }
 
@@ -184,6 +188,9 @@ final class MinBft implements AtomicBroadcast<Message> {
             moveTo(view.view());
         }
         views.install(view);
+        if (!views.isChanging()) {
+            viewChanges.reset();
+        }
         stabilize(view.start().checkpoint());
         beginView();
     }
@@ -191,7 +198,6 @@ final class MinBft implements AtomicBroadcast<Message> {
     private void beginView() {
         long view = views.installed().view();
         ordering.onInstalled();
-        viewChanges.reset();
         context.reportView(view, settings.primaryOf(view));
     }
 
@@ -224,7 +230,7 @@ final class MinBft implements AtomicBroadcast<Message> {
         part.messages().forEach(streams::receive);
         log.recover(part.messages(), checkpoints.stable());
         advance();
-        batches.fetchExpected();
+        missing.fetchExpected();
     }
 
     private void onSnapshotPart(int from, Part<StableCheckpoint> part) {
@@ -252,7 +258,7 @@ final class MinBft implements AtomicBroadcast<Message> {
                 peers.hearsMajority(),
                 requests.standing()));
         catchUp.onTick();
-        batches.onTick();
+        missing.onTick();
         viewChanges.onTick();
         stateTransfer.onTick();
         context.metric("stableCheckpoint").set(stable);

@@ -31,6 +31,7 @@ final class Ordering {
     private final Views views;
     private final OwnLog log;
     private final Batches batches;
+    private final MissingBatches missing;
     private final Checkpoints checkpoints;
     private final Pipeline pipeline;
     private final NavigableMap<Long, Slot> slots = new TreeMap<>();
@@ -42,6 +43,7 @@ final class Ordering {
             Views views,
             OwnLog log,
             Batches batches,
+            MissingBatches missing,
             Checkpoints checkpoints,
             Pipeline pipeline) {
         this.context = context;
@@ -49,6 +51,7 @@ final class Ordering {
         this.views = views;
         this.log = log;
         this.batches = batches;
+        this.missing = missing;
         this.checkpoints = checkpoints;
         this.pipeline = pipeline;
     }
@@ -80,22 +83,21 @@ final class Ordering {
         if (isOpen(proposal) && proposal.sender() == settings.primaryOf(proposal.view())) {
             Slot slot = slotOf(proposal);
             slot.proposal = proposal;
-            slot.votes.add(proposal.sender(), proposal, proposal.ui());
-            batches.expect(proposal);
+            count(slot, proposal, proposal.ui());
         }
     }
 
     void onCommit(Commit commit) {
         if (isOpen(commit.proposal())) {
-            slotOf(commit.proposal()).votes.add(commit.sender(), commit.proposal(), commit.ui());
+            count(slotOf(commit.proposal()), commit.proposal(), commit.ui());
         }
     }
 
     void onInstalled() {
         slots.clear();
         pipeline.reset();
-        batches.cancelFetches();
-        batches.require(
+        missing.clear();
+        missing.require(
                 views.start().proposals(),
                 context.delivered(),
                 settings.primaryOf(views.installed().view()));
@@ -110,6 +112,7 @@ final class Ordering {
     void trim() {
         slots.headMap(Math.max(floor(), context.delivered()), true).clear();
         batches.trim(floor());
+        missing.trim(floor());
     }
 
     void advance() {
@@ -119,7 +122,7 @@ final class Ordering {
             commit();
         }
         execute();
-        if (voting && primary) {
+        if (voting && primary && log.leads(views.current())) {
             prepare();
         }
     }
@@ -185,6 +188,13 @@ final class Ordering {
         long covered =
                 Math.max(views.start().end(), Math.max(checkpoints.stable().position(), context.delivered()));
         return 1 + (last.view() == views.current() ? Math.max(last.position(), covered) : covered);
+    }
+
+    private void count(Slot slot, Proposal proposal, Certificate vote) {
+        slot.votes.add(vote.replica(), proposal, vote);
+        if (proposal.equals(slot.proposal) && !batches.has(proposal)) {
+            missing.expect(proposal, slot.votes.ballots(proposal).stream().mapToInt(Certificate::replica));
+        }
     }
 
     private boolean isOpen(Proposal proposal) {

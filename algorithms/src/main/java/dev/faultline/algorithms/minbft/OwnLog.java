@@ -54,6 +54,12 @@ final class OwnLog {
         return context.trustedCounter().mark();
     }
 
+    /** Whether this replica began the view as its primary, and still knows how far it has got. */
+    boolean leads(long view) {
+        return mark().view() == view
+                && !hasLostItsMark(mark(), context.trustedCounter().lastIssued());
+    }
+
     List<Certified> messages() {
         return List.copyOf(log.entries().values());
     }
@@ -63,7 +69,7 @@ final class OwnLog {
         Map.Entry<Long, Certified> first = log.entries().firstEntry();
         if (first == null) {
             return OptionalLong.empty();
-        } else if (first.getKey() > 1 && !first.getValue().isCoveredBy(stable)) {
+        } else if (!canBeginWith(first.getValue(), stable)) {
             return OptionalLong.of(1);
         } else if (log.entries().lastKey() - first.getKey() < log.entries().size()) {
             return OptionalLong.empty();
@@ -88,5 +94,15 @@ final class OwnLog {
                 .takeWhile(message -> message.isCoveredBy(stable))
                 .reduce((_, later) -> later)
                 .ifPresent(last -> log.removeRange(0, last.counter()));
+    }
+
+    private static boolean canBeginWith(Certified first, StableCheckpoint stable) {
+        return first.counter() == 1
+                || (first.isCoveredBy(stable) && !hasLostItsMark(first.ui().mark(), first.counter()));
+    }
+
+    /** Every first message raises the mark. So this counter has been replaced, and its mark understates the votes. */
+    private static boolean hasLostItsMark(Mark mark, long counter) {
+        return counter > 0 && mark.equals(Mark.ZERO);
     }
 }

@@ -46,7 +46,7 @@ final class ViewChanges {
     private final ViewChangeRules rules;
     private final Usig usig;
     private final OwnLog log;
-    private final Batches batches;
+    private final MissingBatches missing;
     private final DurableMap<ViewChange> own;
     private Attempt attempt = new Attempt();
 
@@ -57,14 +57,14 @@ final class ViewChanges {
             ViewRequests requests,
             Usig usig,
             OwnLog log,
-            Batches batches) {
+            MissingBatches missing) {
         this.context = context;
         this.settings = settings;
         this.views = views;
         this.requests = requests;
         this.usig = usig;
         this.log = log;
-        this.batches = batches;
+        this.missing = missing;
         rules = new ViewChangeRules(context, settings, usig);
         own = context.durableMap("view change", ViewChange.class);
     }
@@ -124,7 +124,7 @@ final class ViewChanges {
         if (!(attempt.newView instanceof NewView newView) || !(recompute(newView) instanceof Start start)) {
             return Optional.empty();
         }
-        if (!attempt.voted && batches.require(start.proposals(), stable.position(), primary())) {
+        if (!attempt.voted && missing.require(start.proposals(), stable.position(), primary())) {
             attempt.voted = true;
             log.broadcast(ui -> new NewViewCommit(view, newView.start(), ui));
         }
@@ -170,7 +170,7 @@ final class ViewChanges {
     /** A VIEW-CHANGE counts only once its batches are here, or a liar could name one that nobody can execute. */
     private void sendNewView(long view, StableCheckpoint stable) {
         List<Checked> usable = attempt.viewChanges.values().stream()
-                .filter(checked -> batches.require(
+                .filter(checked -> missing.require(
                         checked.proposals(),
                         Math.max(stable.position(), checked.checkpoint().position()),
                         checked.departure().sender()))
