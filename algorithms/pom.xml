@@ -16,5 +16,11 @@
       <artifactId>faultline-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.faultline</groupId>
+      <artifactId>faultline-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

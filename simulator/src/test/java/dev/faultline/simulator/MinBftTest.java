@@ -1,0 +1,120 @@
+package dev.faultline.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What MinBFT promises with its default parameters, in virtual time. */
+class MinBftTest {
+    private static Trial run(String spec, String... faults) {
+        return Trial.run(Trial.file("algorithm: {name: minbft}, seed: 1, warmup: 2s, " + spec, List.of(faults)))
+                .assertPassed();
+    }
+
+    private static Duration percentile(Trial trial, int percent) {
+        List<Duration> latencies = trial.latencies();
+        return latencies.get((latencies.size() - 1) * percent / 100);
+    }
+
+    static Stream<Arguments> losses() {
+        return IntStream.of(3, 4, 10)
+                .boxed()
+                .flatMap(replicas -> Stream.of(
+                                "crash: {}",
+                                "omission: {direction: both}",
+                                "omission: {direction: in}",
+                                "omission: {direction: out}")
+                        .map(fault -> Arguments.of(replicas, fault)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("losses")
+    void oneViewChangeMakesUpForTheLossOfTheFirstFLeaders(int replicas, String fault) {
+        int tolerated = (replicas - 1) / 2;
+        List<Integer> lost = IntStream.range(0, tolerated).boxed().toList();
+
+        Trial trial = run(
+                "replicas: %d, duration: 3s, workload: {rate: 50}, network: {latency: 200us}".formatted(replicas),
+                "{name: loss, at: 1s, target: {replicas: %s}, %s}".formatted(lost, fault));
+
+        assertThat(trial.leaders()).containsExactly(0, tolerated);
+        assertThat(percentile(trial, 100)).isBetween(Duration.ofSeconds(1), Duration.ofMillis(1100));
+    }
+
+    @Test
+    void aNewPrimaryThatDiesJustBeforeItsTurnCostsOneMoreTimeout() {
+        Trial trial = run(
+                "replicas: 10, duration: 3s, workload: {rate: 50}",
+                "{name: first, at: 1s, target: {replicas: [0]}, crash: {}}",
+                "{name: next, at: 1900ms, target: {replicas: [1, 2, 3]}, crash: {}}");
+
+        assertThat(trial.leaders()).containsExactly(0, 4);
+        assertThat(percentile(trial, 100)).isBetween(Duration.ofSeconds(3), Duration.ofMillis(3100));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 10, 20, 21", "5, 10, 20, 21", "3, 150, 20, 301", "3, 150, 2000, 310"})
+    void latencyIsTwoMessageDelays(int replicas, int delayMillis, int rate, int limitMillis) {
+        Trial trial = run("replicas: %d, duration: 3s, network: {latency: %dms}, workload: {rate: %d}"
+                .formatted(replicas, delayMillis, rate));
+
+        assertThat(percentile(trial, 99)).isLessThan(Duration.ofMillis(limitMillis));
+        assertThat(trial.leaders()).containsExactly(0);
+    }
+
+    @Test
+    void oneViewChangeSufficesOnSlowLinks() {
+        Trial trial = run(
+                "replicas: 5, duration: 5s, network: {latency: 150ms, jitter: 15ms, clients: {latency: 150ms}}",
+                "{name: loss, at: 1s, target: {role: leader}, crash: {}}");
+
+        assertThat(trial.leaders()).containsExactly(0, 1);
+    }
+
+    @Test
+    void aRestartedReplicaCatchesUpUnderLoadOnSlowLinks() {
+        Trial trial = run(
+                "replicas: 3, duration: 12s, application: {name: kv}, workload: {rate: 1000}, network: {latency: 150ms}",
+                "{name: away, at: 0s, duration: 4s, target: {replicas: [2]}, crash: {}}",
+                "{name: gone, at: 9s, target: {replicas: [1]}, crash: {}}");
+
+        assertThat(percentile(trial, 100)).isLessThan(Duration.ofMillis(320));
+        assertThat(trial.peak("stateTransfers")).isPositive();
+    }
+
+    @Test
+    void idlenessChangesNoView() {
+        Trial trial = run("replicas: 3, duration: 2m, workload: {rate: 0.05, arrivals: constant}");
+
+        assertThat(trial.peak("viewChangeRequests")).isZero();
+    }
+
+    @Test
+    void overloadChangesNoViewAndFetchesNothing() {
+        Trial trial = run(
+                "replicas: 3, duration: 2s, drain: 60s, network: {bandwidth: 10mbit}, workload: {rate: 3000, payloadBytes: 1000}");
+
+        assertThat(percentile(trial, 100)).isGreaterThan(Duration.ofSeconds(5));
+        assertThat(trial.peak("viewChangeRequests")).isZero();
+        assertThat(trial.peak("batchFetches")).isZero();
+    }
+
+    @Test
+    void whatIsKeptStaysWithinTheWindowEvenWithAReplicaDown() {
+        Trial trial = run(
+                "replicas: 3, duration: 30s, workload: {rate: 500}",
+                "{name: loss, at: 1s, target: {replicas: [0]}, crash: {}}");
+
+        assertThat(trial.peak("stableCheckpoint")).isGreaterThan(10_000);
+        assertThat(trial.peak("keptBatches")).isLessThanOrEqualTo(512);
+        assertThat(trial.peak("keptMessages")).isLessThanOrEqualTo(3 * 512);
+    }
+}
