@@ -26,6 +26,8 @@ public final class StoredResult {
     }
 
     /**
+     * Finds the volume that holds it.
+     *
      * @param name of an Experiment, or of one of its runs
      * @param namespace null for that of kubectl's current context
      * @throws BadInput if there is no such result, or its run goes on

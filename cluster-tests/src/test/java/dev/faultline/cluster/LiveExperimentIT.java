@@ -1,0 +1,261 @@
+package dev.faultline.cluster;
+
+import static dev.faultline.cluster.Namespace.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The life of examples/live.yaml, step by step. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class LiveExperimentIT {
+    @RegisterExtension
+    static final Namespace NAMESPACE = new Namespace();
+
+    @TempDir
+    static Path folder;
+
+    private static Prometheus prometheus;
+
+    @BeforeAll
+    static void apply() throws IOException {
+        NAMESPACE.kubectl("apply", "-f", "examples/live.yaml").ok();
+        NAMESPACE.awaitCondition("live", "Ready");
+        prometheus = new Prometheus(
+                folder,
+                NAMESPACE
+                        .list("pods", "app.kubernetes.io/component=orchestrator")
+                        .getFirst());
+    }
+
+    @AfterAll
+    static void stopPrometheus() {
+        if (prometheus != null) {
+            prometheus.close();
+        }
+    }
+
+    @Test
+    @Order(1)
+    void runsAnOrchestratorAndThreeReplicasWithTheirNetemContainers() {
+        assertThat(NAMESPACE.list("pods", "app.kubernetes.io/component=orchestrator"))
+                .hasSize(1);
+        eventually(() -> assertThat(NAMESPACE.list("pods", "app.kubernetes.io/component=replica"))
+                .hasSize(3)
+                .allSatisfy(pod -> {
+                    assertThat(pod.at("/status/initContainerStatuses/0/name").asText())
+                            .isEqualTo("netem");
+                    assertThat(pod.at("/status/initContainerStatuses/0/state").has("running"))
+                            .isTrue();
+                }));
+        JsonNode status = NAMESPACE.status("live");
+        assertThat(status.path("networkEngine").asText()).isEqualTo("userspace");
+        assertThat(status.path("message").asText()).contains("sch_netem");
+    }
+
+    @Test
+    @Order(2)
+    void kubectlShowsPhaseLeaderThroughputLatencyAndFaults() {
+        eventually(() -> assertThat(NAMESPACE.kubectl("get", "experiments").ok())
+                .containsPattern("NAME +PHASE +LEADER +THROUGHPUT +P99-MS +FAULTS .* AGE")
+                .containsPattern("live +Running +[012] +[12]\\d\\d[.\\d]* +[\\d.]+ +slow-links "));
+    }
+
+    @Test
+    @Order(3)
+    void prometheusShowsAnEditThatRestartedNothing() {
+        String median = "histogram_quantile(0.5, rate(" + series("request_latency_seconds_bucket") + "[4s]))";
+        // A request crosses at least one link between replicas.
+        eventually(() -> assertThat(prometheus.value(median)).isBetween(0.004, 0.1));
+        List<String> before = containers();
+
+        Command.run(
+                        "env",
+                        "KUBE_EDITOR=sed -i s/5ms/150ms/",
+                        "kubectl",
+                        "edit",
+                        "faultschedule",
+                        "live",
+                        "-n",
+                        NAMESPACE.name())
+                .ok();
+
+        eventually(() -> assertThat(prometheus.value(median)).isBetween(0.14, 1.0));
+        assertThat(NAMESPACE.status("live").path("observedScheduleGeneration").asInt())
+                .isEqualTo(2);
+        assertThat(containers()).isEqualTo(before);
+        assertThat(prometheus.query(series("replica_events_total", "change='started'")))
+                .containsExactly(1.0, 1.0, 1.0);
+    }
+
+    @Test
+    @Order(4)
+    void theRateMayChangeAndTheReplicasMayNot() {
+        NAMESPACE.patch("experiment/live", "{\"workload\": {\"rate\": 50}}").ok();
+
+        eventually(() -> assertThat(prometheus.value("rate(" + series("requests_offered_total") + "[4s])"))
+                .isBetween(30.0, 70.0));
+        assertThat(NAMESPACE.patch("experiment/live", "{\"replicas\": 5}").refusal())
+                .contains("spec.replicas", "cannot change");
+    }
+
+    @Test
+    @Order(5)
+    void everyQueryOfTheInstalledDashboardFindsData() {
+        JsonNode installed = Command.run(
+                        "kubectl", "get", "configmaps", "-n", "faultline", "-l", "grafana_dashboard=1", "-o", "json")
+                .json();
+        JsonNode dashboard =
+                Command.parse(installed.at("/items/0/data/experiment.json").asText());
+        List<String> queries = new ArrayList<>(dashboard.findValuesAsText("expr"));
+        assertThat(queries).hasSizeGreaterThan(dashboard.path("panels").size());
+        dashboard
+                .at("/templating/list")
+                .valueStream()
+                .filter(variable -> variable.path("type").asText().equals("query"))
+                .map(variable -> variable.path("query").asText())
+                .forEach(query -> queries.add(query.replaceAll(
+                        "label_values\\((.*), (\\w+)\\)", "$1 unless {$2='', __name__=~'faultline_.+'}")));
+
+        for (String query : queries) {
+            String filled = query.replace("$namespace", NAMESPACE.name())
+                    .replace("$experiment", "live")
+                    .replace("$__rate_interval", "10s");
+            eventually(() ->
+                    assertThat(prometheus.query(filled)).as(filled).isNotEmpty().allMatch(Double::isFinite));
+        }
+    }
+
+    @Test
+    @Order(6)
+    void aBadEditIsReportedAndLeavesTheLastFaultsOn() {
+        schedule("{name: far, target: {replicas: [7]}, crash: {}}");
+
+        assertThat(NAMESPACE.awaitProblem("live", "EditRefused")).contains("spec.faults[0].target.replicas", "7");
+        assertThat(activeFaults()).isEqualTo("slow-links");
+    }
+
+    @Test
+    @Order(7)
+    void aCrashedLeaderIsReplacedAndComesBackInItsPod() {
+        int leader = NAMESPACE.status("live").required("leader").asInt();
+        String up = series("replica_up", "replica='" + leader + "'");
+        List<String> before = containers();
+
+        schedule("{name: crash-leader, target: {role: leader}, crash: {}}");
+
+        eventually(() -> assertThat(prometheus.value(up)).isZero());
+        eventually(() -> assertThat(NAMESPACE.status("live").path("leader").asInt(leader))
+                .isNotEqualTo(leader));
+        assertThat(activeFaults()).isEqualTo("crash-leader");
+        awaitConfirmations();
+
+        NAMESPACE.kubectl("delete", "faultschedule", "live").ok();
+
+        NAMESPACE.awaitProblem("live", "ScheduleNotFound");
+        eventually(() -> assertThat(prometheus.value(up)).isOne());
+        assertThat(containers()).isEqualTo(before);
+    }
+
+    @Test
+    @Order(8)
+    void aTimedFaultEndsWhileTheOperatorIsDown() {
+        String active = series("fault_active", "fault='brief'");
+        schedule("{name: brief, duration: 15s, network: {latency: 20ms}}");
+        eventually(() -> assertThat(activeFaults()).isEqualTo("brief"));
+        List<String> before = containers();
+
+        scaleOperator(0);
+        try {
+            Command.run("kubectl", "wait", "--for=delete", "pods", "--all", "-n", "faultline", Namespace.TIMEOUT)
+                    .ok();
+            eventually(() -> assertThat(prometheus.value(active)).isZero());
+            awaitConfirmations();
+        } finally {
+            scaleOperator(1);
+        }
+
+        schedule("{name: brief, duration: 15s, network: {latency: 20ms}}, {name: after, network: {latency: 2ms}}");
+        eventually(() -> assertThat(activeFaults()).isEqualTo("after"));
+        assertThat(containers()).isEqualTo(before);
+    }
+
+    @Test
+    @Order(9)
+    void aDeletedReplicaPodIsReplaced() {
+        int follower = (NAMESPACE.status("live").required("leader").asInt() + 1) % 3;
+        String starts = series("replica_events_total", "change='started'", "replica='" + follower + "'");
+        double before = prometheus.value(starts);
+
+        NAMESPACE
+                .kubectl("delete", "pods", "-l", "faultline.dev/replica=" + follower, "--wait=false")
+                .ok();
+
+        eventually(() -> assertThat(prometheus.value(starts)).isEqualTo(before + 1));
+        assertThat(NAMESPACE.list("pods", "app.kubernetes.io/component=replica"))
+                .hasSize(3);
+        awaitConfirmations();
+    }
+
+    @Test
+    @Order(10)
+    void deletionRemovesThePodsAndKeepsTheResult() throws IOException {
+        Path out = folder.resolve("result");
+        assertThat(NAMESPACE.fetch("live", out).refusal()).contains("still running", "stop");
+        assertThat(out).doesNotExist();
+
+        NAMESPACE.kubectl("delete", "-f", "examples/live.yaml").ok();
+        JsonNode summary = NAMESPACE.fetchSummary("live", out);
+
+        NAMESPACE.awaitNone("pods,secrets");
+        assertThat(summary.path("backend").asText()).isEqualTo("kubernetes");
+        assertThat(summary.path("safety").asText())
+                .as("%s", summary.path("safetyDetail"))
+                .isEqualTo("held");
+        assertThat(summary.path("ending").asText()).isEqualTo("completed");
+        assertThat(summary.path("faults").findValuesAsText("name")).containsOnlyOnce("crash-leader", "brief", "after");
+        assertThat(summary.path("leaderChanges").asInt()).isPositive();
+    }
+
+    private static String series(String metric, String... labels) {
+        return "faultline_%s{namespace='%s', experiment='live', %s}"
+                .formatted(metric, NAMESPACE.name(), String.join(", ", labels));
+    }
+
+    private static void schedule(String faults) {
+        NAMESPACE.apply("FaultSchedule", "live", "faults: [" + faults + "]").ok();
+    }
+
+    private static String activeFaults() {
+        return NAMESPACE.status("live").path("activeFaults").asText();
+    }
+
+    private static void awaitConfirmations() {
+        double before = prometheus.value(series("requests_confirmed_total"));
+        eventually(() ->
+                assertThat(prometheus.value(series("requests_confirmed_total"))).isGreaterThan(before + 100));
+    }
+
+    /** A restarted container gets a new id. */
+    private static List<String> containers() {
+        List<String> ids = NAMESPACE.kubectl("get", "pods", "-o", "json").json().findValuesAsText("containerID");
+        assertThat(ids).hasSize(7);
+        return ids;
+    }
+
+    private static void scaleOperator(int replicas) {
+        Command.run("kubectl", "scale", "deployment/faultline-operator", "-n", "faultline", "--replicas=" + replicas)
+                .ok();
+    }
+}
