@@ -1,9 +1,9 @@
 package dev.faultline.api;
 
-import java.util.function.IntFunction;
-import java.util.random.RandomGenerator;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
 
 /** Creates an application and its clients. Implementations are found by {@link java.util.ServiceLoader}. */
 public interface ApplicationProvider extends Provider {

@@ -35,12 +35,12 @@ public final class Batch {
                 header.clear()
                         .putInt(bundle.generator())
                         .putInt(bundle.requests().length())
-.putInt(bundle.signature().length());
+                        .putInt(bundle.signature().length());
                 hash.update(header.putLong(bundle.sequence())
                         .putLong(bundle.confirmedBelow())
                         .array());
                 bundle.requests().feed(hash);
-bundle.signature().feed(hash);
+                bundle.signature().feed(hash);
             }
             digest = Digest.of(hash.digest());
         }

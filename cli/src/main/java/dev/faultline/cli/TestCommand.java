@@ -34,20 +34,32 @@ final class TestCommand implements Callable<Integer> {
     @Parameters(paramLabel = "ALGORITHM", description = "A name that `faultline list` shows.")
     String name = "";
 
-    @Option(names = "--seeds", paramLabel = "COUNT", description = "How many seeds to run (300; none if --scenarios or --memory is given).")
-    @Nullable Long seeds;
+    @Option(
+            names = "--seeds",
+            paramLabel = "COUNT",
+            description = "How many seeds to run (300; none if --scenarios or --memory is given).")
+    @Nullable
+    Long seeds;
 
     @Option(names = "--first-seed", paramLabel = "SEED", description = "The seed to start with (1).")
-    @Nullable Long firstSeed;
+    @Nullable
+    Long firstSeed;
 
-    @Option(names = "--vary", paramLabel = "PARAMETER=VALUE,...", description = "Draw a parameter from these values only.")
+    @Option(
+            names = "--vary",
+            paramLabel = "PARAMETER=VALUE,...",
+            description = "Draw a parameter from these values only.")
     Map<String, String> choices = new LinkedHashMap<>();
 
     @Option(names = "--scenarios", description = "Run the scenarios that every built-in algorithm passes.")
     boolean scenarios;
 
-    @Option(names = "--memory", paramLabel = "SPAN", description = "Check that memory and storage stay flat over this much virtual time, such as 1h.")
-    @Nullable String memory;
+    @Option(
+            names = "--memory",
+            paramLabel = "SPAN",
+            description = "Check that memory and storage stay flat over this much virtual time, such as 1h.")
+    @Nullable
+    String memory;
 
     TestCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -84,14 +96,20 @@ final class TestCommand implements Callable<Integer> {
         choices.forEach((parameter, values) -> test.vary(parameter, (Object[]) values.split(",")));
         var failed = new ArrayList<Long>();
         test.failures().forEach(failure -> {
-            print(failed.isEmpty()
-                    ? failure.report()
-                    : "Seed " + failure.seed() + " fails. " + failure.problem().lines().limit(2).collect(Collectors.joining(": ")));
+            print(
+                    failed.isEmpty()
+                            ? failure.report()
+                            : "Seed " + failure.seed() + " fails. "
+                                    + failure.problem().lines().limit(2).collect(Collectors.joining(": ")));
             failed.add(failure.seed());
         });
-        print("seeds %d to %d: %s".formatted(first, first + count - 1, failed.isEmpty()
-                ? "passed"
-                : failed.size() + " failed; --first-seed SEED --seeds 1 shows one in full"));
+        print("seeds %d to %d: %s"
+                .formatted(
+                        first,
+                        first + count - 1,
+                        failed.isEmpty()
+                                ? "passed"
+                                : failed.size() + " failed; --first-seed SEED --seeds 1 shows one in full"));
         return failed.isEmpty();
     }
 

@@ -38,7 +38,7 @@ public final class Noop implements ApplicationProvider {
     @Override
     public IntFunction<ClientEmulator> createClients(ClientSetup setup) {
         var payloads = new Payloads(setup);
-ClientEmulator client = request -> payloads.put(setup.random().nextInt(), request);
+        ClientEmulator client = request -> payloads.put(setup.random().nextInt(), request);
         return _ -> client;
     }
 }

@@ -141,7 +141,8 @@ public final class Catalog implements PluginRules {
         try {
             return provider.settle(new Parameters(values));
         } catch (IllegalArgumentException contradiction) {
-            throw new BadInput("parameters", String.valueOf(contradiction.getMessage()), "change or remove one of them");
+            throw new BadInput(
+                    "parameters", String.valueOf(contradiction.getMessage()), "change or remove one of them");
         }
     }
 

@@ -3,11 +3,10 @@ package dev.faultline.core;
 import dev.faultline.api.AlgorithmProvider;
 import dev.faultline.api.ApplicationProvider;
 import dev.faultline.api.Parameters;
-import dev.faultline.model.plan.ExperimentPlan;
-import java.util.Optional;
-import java.util.function.Supplier;
 import dev.faultline.core.crypto.ClientSignatures;
 import dev.faultline.core.crypto.Crypto;
+import dev.faultline.model.plan.ExperimentPlan;
+import java.util.Optional;
 
 /** An experiment with its plug-ins loaded and their parameters parsed. */
 public record Deployment(

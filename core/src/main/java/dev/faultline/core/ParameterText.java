@@ -45,7 +45,10 @@ public final class ParameterText {
                         .map(Long::valueOf)
                         .filter(number -> number >= count.min() && number <= count.max())
                         .map(Long::intValue);
-            case Parameter.Time time -> Optional.of(Quantities.parseDuration(text)).filter(given -> given.isPositive() || time.defaultValue().isZero());
+            case Parameter.Time time ->
+                Optional.of(Quantities.parseDuration(text))
+                        .filter(given ->
+                                given.isPositive() || time.defaultValue().isZero());
             case Parameter.Share _ -> Optional.of(Quantities.parseShare(text));
             case Parameter.Flag _ ->
                 Optional.of(text).filter(word -> word.matches("true|false")).map(Boolean::valueOf);

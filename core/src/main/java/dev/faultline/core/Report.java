@@ -22,7 +22,8 @@ public sealed interface Report {
      * @param executed the requests in those bundles
      * @param total the requests executed in the state so far
      */
-    record Delivered(long position, long batchHash, List<Executed> bundles, int executed, long total) implements Report {
+    record Delivered(long position, long batchHash, List<Executed> bundles, int executed, long total)
+            implements Report {
         /** Differs if two replicas executed or answered this position differently. */
         public long repliesHash() {
             long hash = total;

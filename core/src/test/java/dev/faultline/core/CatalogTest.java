@@ -50,7 +50,18 @@ class CatalogTest {
         assertThat(plan.replicas()).isEqualTo(4);
         assertThat(plan.algorithm().parameters())
                 .isEqualTo(Map.of(
-                        "size", "16", "leaderTimeout", "250ms", "reads", "50%", "signed", "true", "keys", "uniform", "signedRequests", "false"));
+                        "size",
+                        "16",
+                        "leaderTimeout",
+                        "250ms",
+                        "reads",
+                        "50%",
+                        "signed",
+                        "true",
+                        "keys",
+                        "uniform",
+                        "signedRequests",
+                        "false"));
         assertThat(List.<Object>of(
                         values.get(SIZE), values.get(TIMEOUT), values.get(READS), values.get(SIGNED), values.get(KEYS)))
                 .containsExactly(16, Duration.ofMillis(250), 0.5, true, "uniform");

@@ -1,6 +1,7 @@
 package dev.faultline.driver;
 
 import dev.faultline.api.Bundle;
+import dev.faultline.core.Fingerprint;
 import dev.faultline.core.Report;
 import dev.faultline.model.status.Summary.Check;
 import dev.faultline.results.Recorder;
@@ -16,7 +17,6 @@ import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import dev.faultline.core.Fingerprint;
 
 /**
  * Holds what the replicas executed against what the clients sent and accepted. It looks at the first trusted report of
@@ -26,8 +26,12 @@ final class Audit implements Recorder {
     /** A bundle that has yet to be both executed and confirmed. */
     private static final class Sent {
         final long requestsHash;
-        @Nullable Executed executed;
-        @Nullable Long acceptedHash;
+
+        @Nullable
+        Executed executed;
+
+        @Nullable
+        Long acceptedHash;
 
         Sent(long requestsHash) {
             this.requestsHash = requestsHash;
@@ -91,7 +95,8 @@ final class Audit implements Recorder {
     }
 
     private boolean isFirstReport(long position) {
-        return position > 0 && position > stretches.floorEntry(position).getValue().last();
+        return position > 0
+                && position > stretches.floorEntry(position).getValue().last();
     }
 
     private void executed(Report.Executed bundle, long position, int replica) {
@@ -111,7 +116,10 @@ final class Audit implements Recorder {
         if (sent.executed != null && sent.acceptedHash != null) {
             open.remove(sequence);
             if (sent.acceptedHash != sent.executed.repliesHash() && aTrustedReplicaVouches()) {
-                breach(Check.ANSWERS, sent.executed.position(), sent.executed.replica(),
+                breach(
+                        Check.ANSWERS,
+                        sent.executed.position(),
+                        sent.executed.replica(),
                         "gave bundle " + sequence + " other replies than its clients accepted");
             }
         }
@@ -149,7 +157,11 @@ final class Audit implements Recorder {
         if (!evidenceLost && aTrustedReplicaVouches()) {
             open.forEach((sequence, sent) -> {
                 if (sent.acceptedHash != null) {
-                    breach(Check.LOST, null, List.of(), "Bundle " + sequence + " was confirmed, but it is at no position of the log.");
+                    breach(
+                            Check.LOST,
+                            null,
+                            List.of(),
+                            "Bundle " + sequence + " was confirmed, but it is at no position of the log.");
                 }
             });
         }
@@ -160,7 +172,11 @@ final class Audit implements Recorder {
     }
 
     private void breach(Check check, long position, int replica, String deed) {
-        breach(check, position, List.of(replica), "At position " + position + ", replica " + replica + " " + deed + ".");
+        breach(
+                check,
+                position,
+                List.of(replica),
+                "At position " + position + ", replica " + replica + " " + deed + ".");
     }
 
     /** Only the first of each kind is recorded: the rest are mostly its effects. */

@@ -10,17 +10,17 @@ import dev.faultline.clients.load.Outlet;
 import dev.faultline.core.Deployment;
 import dev.faultline.core.Seeds;
 import dev.faultline.core.codec.Codec;
+import dev.faultline.core.crypto.ClientSignatures;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Workload;
 import dev.faultline.results.Recorder;
 import dev.faultline.results.RunEvent;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.faultline.core.crypto.ClientSignatures;
 
 /** Connects a {@link LoadGenerator} to the plan, the wire and the recording. */
 final class Load implements Outlet {
@@ -41,21 +41,25 @@ final class Load implements Outlet {
     private Workload workload;
 
     Load(Deployment deployment, Backend backend, Recorder recorder, Audit audit) {
-this.audit = audit;
-signatures = deployment.clientSignatures(backend.crypto());
+        this.audit = audit;
+        signatures = deployment.clientSignatures(backend.crypto());
         ExperimentPlan plan = deployment.plan();
         this.backend = backend;
         this.recorder = recorder;
         replicas = plan.replicas();
         workload = plan.workload();
         long start = -plan.warmup().toNanos();
-        var setup = new ApplicationProvider.ClientSetup(deployment.applicationParameters(), workload.payloadBytes(), Seeds.stream(plan.seed(), "clients"), audit::clientSaw);
+        var setup = new ApplicationProvider.ClientSetup(
+                deployment.applicationParameters(),
+                workload.payloadBytes(),
+                Seeds.stream(plan.seed(), "clients"),
+                audit::clientSaw);
         arrivals = switch (workload.pacing()) {
             case Workload.ClosedLoop closed -> new ClosedLoop(closed.concurrency(), start);
             case Workload.OpenLoop open -> {
                 rates = new Rates(open, start);
                 DoubleSupplier configured = gaps(open.arrivals(), Seeds.stream(plan.seed(), "arrivals"));
-yield new OpenLoop(rates.steps(), deployment.application().gaps(setup, configured));
+                yield new OpenLoop(rates.steps(), deployment.application().gaps(setup, configured));
             }
         };
         var settings = new LoadGenerator.Settings(
@@ -102,7 +106,8 @@ yield new OpenLoop(rates.steps(), deployment.application().gaps(setup, configure
     @Override
     public void send(Bundle bundle, IntPredicate wanted) {
         audit.sent(bundle);
-byte[] message = BUNDLES.encode(signatures.map(signer -> signer.sign(bundle)).orElse(bundle));
+        byte[] message =
+                BUNDLES.encode(signatures.map(signer -> signer.sign(bundle)).orElse(bundle));
         for (int replica = 0; replica < replicas; replica++) {
             if (wanted.test(replica)) {
                 backend.wire().send(replica, message);
@@ -122,7 +127,7 @@ byte[] message = BUNDLES.encode(signatures.map(signer -> signer.sign(bundle)).or
 
     @Override
     public void confirmed(long firstRequest, long[] intended, long at, Bundle.Reply accepted) {
-audit.accepted(accepted);
+        audit.accepted(accepted);
         recorder.record(new RunEvent.Confirmed(firstRequest, intended, at));
     }
 }

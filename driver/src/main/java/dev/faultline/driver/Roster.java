@@ -31,7 +31,9 @@ final class Roster {
 
     void take(int replica, Report report, long now, long clock) {
         switch (report) {
-            case Report.Delivered batch -> recorder.record(new RunEvent.Delivered(replica, batch.position(), batch.executed(), batch.batchHash(), batch.repliesHash()));
+            case Report.Delivered batch ->
+                recorder.record(new RunEvent.Delivered(
+                        replica, batch.position(), batch.executed(), batch.batchHash(), batch.repliesHash()));
             case Report.StateHashed(long position, long hash) ->
                 recorder.record(new RunEvent.StateHashed(replica, position, hash));
             case Report.InView view -> leadership.set(replica, view, now);

@@ -53,7 +53,7 @@ public final class Run implements Node {
         start = -plan.warmup().toNanos();
         figures = new LiveFigures(start);
         audit = new Audit(deployment.replyQuorum(), results);
-recorder = results.andThen(figures).andThen(audit);
+        recorder = results.andThen(figures).andThen(audit);
         roster = new Roster(plan.replicas(), recorder);
         load = new Load(deployment, backend, recorder, audit);
         faults = new Faults(initial, deployment.algorithm().faultModel(), backend::apply, recorder);
@@ -258,7 +258,7 @@ recorder = results.andThen(figures).andThen(audit);
         }
         load.generator().abandon();
         roster.recordGaps(now);
-audit.close();
+        audit.close();
         faults.warnOfUnfired();
         replayStale = true;
         recordReplay();

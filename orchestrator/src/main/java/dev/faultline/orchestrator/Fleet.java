@@ -3,6 +3,7 @@ package dev.faultline.orchestrator;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Report;
 import dev.faultline.core.Wire;
+import dev.faultline.core.crypto.Crypto;
 import dev.faultline.driver.Backend;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.replica.control.Address;
@@ -17,7 +18,6 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.faultline.core.crypto.Crypto;
 
 /**
  * The replicas' supervisors, as a run's backend. It keeps what each must be told, and tells it all again on every new
@@ -60,7 +60,7 @@ final class Fleet implements Backend {
     private boolean collecting;
 
     Fleet(ExperimentPlan plan, NodeLoop loop, Crypto crypto, Listener run) {
-this.crypto = crypto;
+        this.crypto = crypto;
         this.plan = plan;
         this.loop = loop;
         this.run = run;

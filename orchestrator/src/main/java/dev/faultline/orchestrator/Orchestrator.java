@@ -4,6 +4,7 @@ import dev.faultline.core.Clock;
 import dev.faultline.core.Deployment;
 import dev.faultline.core.Node;
 import dev.faultline.core.Report;
+import dev.faultline.core.crypto.RealCrypto;
 import dev.faultline.driver.Run;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.RunPlan;
@@ -22,7 +23,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import dev.faultline.core.crypto.RealCrypto;
 
 /**
  * Drives one run on real replicas, wherever their supervisors dial in from. The run has one thread, which also

@@ -1,10 +1,10 @@
 package dev.faultline.results;
 
 import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.status.Summary;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import dev.faultline.model.status.Summary;
 import org.jspecify.annotations.Nullable;
 
 /** Something that happened in a run. Times are nanoseconds from time zero, so negative in the warm-up. */
@@ -52,7 +52,8 @@ public sealed interface RunEvent {
     record StateHashed(int replica, long position, long stateHash) implements RunEvent {}
 
     /** A check failed that compares the log with the clients, or that the application makes. */
-    record Breach(Summary.Check check, @Nullable Long position, List<Integer> replicas, String message) implements RunEvent {}
+    record Breach(Summary.Check check, @Nullable Long position, List<Integer> replicas, String message)
+            implements RunEvent {}
 
     /** The algorithm may treat this replica as lying, so the safety check leaves out its later evidence. */
     record Distrusted(long atNs, int replica, String reason) implements RunEvent {}

@@ -2,6 +2,7 @@ package dev.faultline.results;
 
 import dev.faultline.model.status.Summary.Check;
 import dev.faultline.model.status.Summary.Safety;
+import dev.faultline.model.status.Summary.Violation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.faultline.model.status.Summary.Violation;
 
 /** Compares what the replicas delivered, replied and held at equal positions. One thread owns it. */
 public final class SafetyCheck implements Recorder {
@@ -91,7 +91,8 @@ public final class SafetyCheck implements Recorder {
             case RunEvent.Distrusted liar -> distrusted.set(liar.replica());
             case RunEvent.EvidenceLost loss when lost == null && trusts(loss.replica()) -> lost = loss;
             case RunEvent.Confirmed batch -> confirmed += batch.intendedNs().length;
-            case RunEvent.Breach found when breach == null || found.check().compareTo(breach.check()) < 0 -> breach = found;
+            case RunEvent.Breach found
+            when breach == null || found.check().compareTo(breach.check()) < 0 -> breach = found;
             case RunEvent.Ended _ -> ended = true;
             default -> {}
         }
@@ -127,12 +128,7 @@ public final class SafetyCheck implements Recorder {
         if (claim(delivered.position(), delivered.replica(), Check.ORDER, delivered.batchHash(), 0)) {
             executed += delivered.executed();
         }
-        claim(
-                delivered.position(),
-                delivered.replica(),
-                Check.REPLIES,
-                delivered.repliesHash(),
-                delivered.executed());
+        claim(delivered.position(), delivered.replica(), Check.REPLIES, delivered.repliesHash(), delivered.executed());
     }
 
     void compare(RunEvent.StateHashed state) {

@@ -4,6 +4,7 @@ import dev.faultline.core.Conditions;
 import dev.faultline.core.Deployment;
 import dev.faultline.core.Report;
 import dev.faultline.core.Wire;
+import dev.faultline.core.crypto.Crypto;
 import dev.faultline.driver.Backend;
 import dev.faultline.driver.Run;
 import dev.faultline.model.plan.RunPlan;
@@ -12,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import dev.faultline.core.crypto.Crypto;
 
 /** A whole run in virtual time. The driver and the replicas are the classes that real runs use. */
 public final class Simulation {

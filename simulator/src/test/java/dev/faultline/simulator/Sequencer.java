@@ -4,20 +4,23 @@ import dev.faultline.api.AlgorithmProvider;
 import dev.faultline.api.AtomicBroadcast;
 import dev.faultline.api.Batch;
 import dev.faultline.api.BroadcastContext;
-import dev.faultline.api.FaultModel;
-import dev.faultline.api.Parameter;
-import java.util.List;
-import java.util.ArrayList;
 import dev.faultline.api.Bundle;
 import dev.faultline.api.Bytes;
+import dev.faultline.api.FaultModel;
+import dev.faultline.api.Parameter;
 import dev.faultline.api.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Replica 0 orders everything and nothing is tolerated, so a test can predict each figure. It can be broken on purpose. */
 final class Sequencer implements AlgorithmProvider<Sequencer.Ordered> {
     record Ordered(Batch batch) {}
 
     private static final Parameter.Choice BUG = new Parameter.Choice(
-            "bug", "none", List.of("none", "reorder", "throw", "invent", "rollBack", "repeat", "damage"), "what goes wrong after position 20");
+            "bug",
+            "none",
+            List.of("none", "reorder", "throw", "invent", "rollBack", "repeat", "damage"),
+            "what goes wrong after position 20");
 
     @Override
     public String name() {
@@ -47,7 +50,7 @@ final class Sequencer implements AlgorithmProvider<Sequencer.Ordered> {
     @Override
     public AtomicBroadcast<Ordered> create(BroadcastContext<Ordered> context) {
         return new AtomicBroadcast<>() {
-private Bytes early;
+            private Bytes early;
 
             @Override
             public void onStart() {
@@ -57,9 +60,15 @@ private Bytes early;
             @Override
             public void onRequests() {
                 if (context.self() == 0) {
-                    var bundles = new ArrayList<>(context.requests().take(Integer.MAX_VALUE).bundles());
+                    var bundles = new ArrayList<>(
+                            context.requests().take(Integer.MAX_VALUE).bundles());
                     if (bug().equals("invent")) {
-                        bundles.add(new Bundle(1, 0, 0, bundles.getFirst().requests(), bundles.getFirst().signature()));
+                        bundles.add(new Bundle(
+                                1,
+                                0,
+                                0,
+                                bundles.getFirst().requests(),
+                                bundles.getFirst().signature()));
                     }
                     var ordered = new Ordered(new Batch(bundles));
                     context.broadcast(ordered);

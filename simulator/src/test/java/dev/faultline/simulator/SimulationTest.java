@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.faultline.clients.kv.KeyValue;
 import dev.faultline.clients.Noop;
+import dev.faultline.clients.kv.KeyValue;
 import dev.faultline.core.Catalog;
 import dev.faultline.model.input.Resources;
 import dev.faultline.model.input.Source;

@@ -41,7 +41,8 @@ class VerdictTest {
                 kind: FaultSchedule
                 metadata: {name: test}
                 spec: {faults: %s}
-                """.formatted(algorithm, application, List.of(faults)))).plan(new Planner(CATALOG));
+                """.formatted(algorithm, application, List.of(faults))))
+                .plan(new Planner(CATALOG));
         new Simulation(plan, CATALOG.deploy(plan.experiment()), safety.andThen(event -> {
                     if (event instanceof RunEvent.Breach breach) {
                         breaches.add(breach.check());
@@ -57,13 +58,21 @@ class VerdictTest {
     @ParameterizedTest
     @CsvSource({"0, HELD", "1, VIOLATED"})
     void aQuorumOneShortLetsBothSidesOfAPartitionDecide(int missing, Summary.Safety expected) {
-        run("{name: voting, parameters: {missing: " + missing + "}}", "{name: kv}", "{name: cut, at: 1s, partition: {groups: [[0], [1, 2]]}}");
+        run(
+                "{name: voting, parameters: {missing: " + missing + "}}",
+                "{name: kv}",
+                "{name: cut, at: 1s, partition: {groups: [[0], [1, 2]]}}");
 
         assertThat(safety.verdict().safety()).isEqualTo(expected);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{name: noop}", "{name: kv, parameters: {keys: 1}}", "{name: bank, parameters: {thinkTime: 50ms}}"})
+    @ValueSource(
+            strings = {
+                "{name: noop}",
+                "{name: kv, parameters: {keys: 1}}",
+                "{name: bank, parameters: {thinkTime: 50ms}}"
+            })
     void anUnbrokenAlgorithmPasses(String application) {
         runSequencer("signedRequests: true", application);
 

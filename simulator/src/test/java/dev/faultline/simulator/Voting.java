@@ -46,7 +46,8 @@ final class Voting implements AlgorithmProvider<Voting.Vote> {
     @Override
     public AtomicBroadcast<Vote> create(BroadcastContext<Vote> context) {
         return new AtomicBroadcast<>() {
-            private final int quorum = context.replicas() / 2 + 1 - context.parameters().get(MISSING);
+            private final int quorum =
+                    context.replicas() / 2 + 1 - context.parameters().get(MISSING);
             private final Map<Vote, Integer> votes = new HashMap<>();
             private final Map<Long, Batch> decided = new HashMap<>();
             private final Set<Long> voted = new HashSet<>();

@@ -127,7 +127,7 @@ public final class RandomFaults {
 
     private void refuseUnknownParameters() {
         List<String> known = Stream.<Provider>concat(Stream.of(algorithm), applications.stream())
-                .flatMap(provider -> provider.parameters().stream())
+                .flatMap(provider -> Catalog.parametersOf(provider).stream())
                 .map(Parameter::name)
                 .toList();
         for (String name : choices.keySet()) {

@@ -58,7 +58,8 @@ final class KeyHistory {
     @Nullable
     String observe(long version, long write) {
         if (version > writes || write > writes) {
-            return "got version " + version + " from write " + write + ", although only " + writes + " writes had begun";
+            return "got version " + version + " from write " + write + ", although only " + writes
+                    + " writes had begun";
         }
         long known = writeOf.get(version);
         if (known == write) {

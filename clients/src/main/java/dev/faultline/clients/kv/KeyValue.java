@@ -20,10 +20,14 @@ public final class KeyValue implements ApplicationProvider {
     private static final String ZIPFIAN = "zipfian";
     private static final Map<String, Double> YCSB_READS = Map.of("ycsb-a", 0.5, "ycsb-b", 0.95, "ycsb-c", 1.0);
 
-    private static final Parameter.Count KEYS = new Parameter.Count("keys", 1000, 1, 1_000_000, "how many keys there are");
+    private static final Parameter.Count KEYS =
+            new Parameter.Count("keys", 1000, 1, 1_000_000, "how many keys there are");
     private static final Parameter.Share READS = new Parameter.Share("reads", 0.5, "the share of requests that read");
     private static final Parameter.Choice DISTRIBUTION = new Parameter.Choice(
-            "distribution", "uniform", List.of("uniform", ZIPFIAN), "how keys are drawn; Zipfian has the exponent 0.99");
+            "distribution",
+            "uniform",
+            List.of("uniform", ZIPFIAN),
+            "how keys are drawn; Zipfian has the exponent 0.99");
     private static final Parameter.Choice MIX = new Parameter.Choice(
             "mix",
             CUSTOM,
@@ -52,11 +56,13 @@ public final class KeyValue implements ApplicationProvider {
             return given;
         }
         var settled = new HashMap<>(given.values());
-        new TreeMap<String, Object>(Map.of(READS.name(), reads, DISTRIBUTION.name(), ZIPFIAN)).forEach((name, value) -> {
-            if (!settled.computeIfAbsent(name, _ -> value).equals(value)) {
-                throw new IllegalArgumentException("the mix " + given.get(MIX) + " sets another value for " + name);
-            }
-        });
+        new TreeMap<String, Object>(Map.of(READS.name(), reads, DISTRIBUTION.name(), ZIPFIAN))
+                .forEach((name, value) -> {
+                    if (!settled.computeIfAbsent(name, _ -> value).equals(value)) {
+                        throw new IllegalArgumentException(
+                                "the mix " + given.get(MIX) + " sets another value for " + name);
+                    }
+                });
         return new Parameters(settled);
     }
 
@@ -74,8 +80,11 @@ public final class KeyValue implements ApplicationProvider {
     public IntFunction<ClientEmulator> createClients(ClientSetup setup) {
         int keys = setup.parameters().get(KEYS);
         ToIntFunction<RandomGenerator> draw =
-                setup.parameters().get(DISTRIBUTION).equals(ZIPFIAN) ? new Zipfian(keys)::draw : random -> random.nextInt(keys);
-        var shared = new Client.Shared(setup, setup.parameters().get(READS), draw, new Payloads(setup), new KeyHistory[keys]);
+                setup.parameters().get(DISTRIBUTION).equals(ZIPFIAN)
+                        ? new Zipfian(keys)::draw
+                        : random -> random.nextInt(keys);
+        var shared = new Client.Shared(
+                setup, setup.parameters().get(READS), draw, new Payloads(setup), new KeyHistory[keys]);
         return _ -> new Client(shared);
     }
 }

@@ -14,7 +14,9 @@ final class Zipfian {
     private final int[] alias;
 
     Zipfian(int keys) {
-        stands = IntStream.rangeClosed(1, keys).mapToDouble(rank -> StrictMath.pow(rank, -EXPONENT)).toArray();
+        stands = IntStream.rangeClosed(1, keys)
+                .mapToDouble(rank -> StrictMath.pow(rank, -EXPONENT))
+                .toArray();
         double scale = keys / Arrays.stream(stands).sum();
         Arrays.setAll(stands, key -> stands[key] * scale);
         alias = new int[keys];

@@ -172,8 +172,8 @@ public final class LoadGenerator {
         outstanding.remove(reply.sequence());
         retries.remove(waiting);
         if (ready > 0) {
-arrivals.onReady(ready, now);
-}
+            arrivals.onReady(ready, now);
+        }
         outlet.confirmed(waiting.firstRequest, waiting.intended, now, reply);
     }
 

@@ -19,7 +19,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BankTest {
-    private static final Parameters TWO_ACCOUNTS = new Parameters(Map.of("accounts", 2, "thinkTime", Duration.ofSeconds(1)));
+    private static final Parameters TWO_ACCOUNTS =
+            new Parameters(Map.of("accounts", 2, "thinkTime", Duration.ofSeconds(1)));
 
     private final Bank bank = new Bank();
     private final Application accounts = bank.createApplication(TWO_ACCOUNTS);
@@ -33,7 +34,10 @@ class BankTest {
     }
 
     private static void reply(ClientEmulator customer, boolean covered, long balance) {
-        customer.onReply(ByteBuffer.allocate(9).put((byte) (covered ? 1 : 0)).putLong(balance).flip());
+        customer.onReply(ByteBuffer.allocate(9)
+                .put((byte) (covered ? 1 : 0))
+                .putLong(balance)
+                .flip());
     }
 
     @Test
@@ -72,7 +76,8 @@ class BankTest {
 
     @Test
     void aDamagedBalanceBreaksTheInvariant() throws IOException {
-        accounts.load(new DataInputStream(new ByteArrayInputStream(ByteBuffer.allocate(16).putLong(1000).putLong(1001).array())));
+        accounts.load(new DataInputStream(new ByteArrayInputStream(
+                ByteBuffer.allocate(16).putLong(1000).putLong(1001).array())));
 
         assertThat(accounts.brokenInvariant()).contains("the accounts hold 2001, not 2000");
     }

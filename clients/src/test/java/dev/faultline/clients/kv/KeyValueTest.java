@@ -70,7 +70,8 @@ class KeyValueTest {
     private void interleave(long seed, Flaw flaw) throws IOException {
         var random = new SplittableRandom(seed);
         IntFunction<ClientEmulator> source = clients(Map.of("keys", 2), seed);
-        var idle = new ArrayList<>(IntStream.range(0, 1 + random.nextInt(40)).mapToObj(source).toList());
+        var idle = new ArrayList<>(
+                IntStream.range(0, 1 + random.nextInt(40)).mapToObj(source).toList());
         var requests = new ArrayList<Call>();
         var replies = new ArrayList<Call>();
         Application store = new Store(2);
@@ -96,12 +97,14 @@ class KeyValueTest {
         }
     }
 
-    private static ByteBuffer answer(ByteBuffer request, Flaw flaw, Application store, Application old) throws IOException {
+    private static ByteBuffer answer(ByteBuffer request, Flaw flaw, Application store, Application old)
+            throws IOException {
         boolean read = request.get(0) == Store.READ;
         if (flaw == Flaw.DOUBLE_WRITE) {
             execute(store, request);
         }
-        ByteBuffer reply = execute(flaw == Flaw.STALE_READ && read ? old : flaw == Flaw.LOST_WRITE ? copyOf(store) : store, request);
+        ByteBuffer reply = execute(
+                flaw == Flaw.STALE_READ && read ? old : flaw == Flaw.LOST_WRITE ? copyOf(store) : store, request);
         if (flaw == Flaw.DAMAGED_VALUE && read) {
             reply.array()[reply.limit() - 1] ^= 1;
         }
@@ -121,10 +124,21 @@ class KeyValueTest {
     @Test
     void aReadMayMissAWriteThatOverlapsItButNotOneThatAnEarlierReadSaw() {
         IntFunction<ClientEmulator> source = clients(Map.of("keys", 1), 1);
-        var calls = Stream.generate(() -> source.apply(0)).limit(20).map(client -> new Call(client, requestOf(client))).toList();
-        List<Call> reads = calls.stream().filter(call -> call.message().get(0) == Store.READ).toList();
+        var calls = Stream.generate(() -> source.apply(0))
+                .limit(20)
+                .map(client -> new Call(client, requestOf(client)))
+                .toList();
+        List<Call> reads = calls.stream()
+                .filter(call -> call.message().get(0) == Store.READ)
+                .toList();
         var written = new Store(1);
-        execute(written, calls.stream().filter(call -> !reads.contains(call)).findFirst().orElseThrow().message());
+        execute(
+                written,
+                calls.stream()
+                        .filter(call -> !reads.contains(call))
+                        .findFirst()
+                        .orElseThrow()
+                        .message());
 
         reads.get(0).client().onReply(execute(written, reads.get(0).message()));
         reads.get(1).client().onReply(execute(new Store(1), reads.get(1).message()));
@@ -136,18 +150,26 @@ class KeyValueTest {
                 .findFirst()
                 .orElseThrow();
         later.client().onReply(execute(new Store(1), later.message()));
-        assertThat(anomalies).containsExactly(
-                "not linearizable: a read of key 0 got version 0, although version 1 was confirmed before it began");
+        assertThat(anomalies)
+                .containsExactly(
+                        "not linearizable: a read of key 0 got version 0, although version 1 was confirmed before it began");
     }
 
     @ParameterizedTest
     @CsvSource({"custom, 0.5, 0.001", "ycsb-a, 0.5, 0.129", "ycsb-b, 0.95, 0.129", "ycsb-c, 1, 0.129"})
     void aMixSetsTheShareOfReadsAndTheShareOfTheHottestKey(String mix, double reads, double hottest) {
         IntFunction<ClientEmulator> source = clients(Map.of("mix", mix), 1);
-        List<ByteBuffer> requests = IntStream.range(0, 20_000).mapToObj(id -> requestOf(source.apply(id))).toList();
+        List<ByteBuffer> requests = IntStream.range(0, 20_000)
+                .mapToObj(id -> requestOf(source.apply(id)))
+                .toList();
 
-        assertThat(requests.stream().filter(request -> request.get(0) == Store.READ).count() / 20e3).isCloseTo(reads, within(0.01));
-        assertThat(requests.stream().filter(request -> request.getInt(1) == 0).count() / 20e3).isCloseTo(hottest, within(0.01));
+        assertThat(requests.stream()
+                                .filter(request -> request.get(0) == Store.READ)
+                                .count()
+                        / 20e3)
+                .isCloseTo(reads, within(0.01));
+        assertThat(requests.stream().filter(request -> request.getInt(1) == 0).count() / 20e3)
+                .isCloseTo(hottest, within(0.01));
     }
 
     @Test

@@ -20,7 +20,9 @@ class ZipfianTest {
             counts[zipfian.draw(random)]++;
         }
 
-        double total = IntStream.rangeClosed(1, keys).mapToDouble(rank -> Math.pow(rank, -0.99)).sum();
+        double total = IntStream.rangeClosed(1, keys)
+                .mapToDouble(rank -> Math.pow(rank, -0.99))
+                .sum();
         for (int key = 0; key < keys; key++) {
             double expected = draws * Math.pow(key + 1, -0.99) / total;
             assertThat((double) counts[key]).as("key %d", key).isCloseTo(expected, within(5 * Math.sqrt(expected)));

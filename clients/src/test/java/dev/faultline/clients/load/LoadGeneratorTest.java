@@ -3,19 +3,19 @@ package dev.faultline.clients.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.faultline.api.Bundle;
+import dev.faultline.api.ClientEmulator;
 import dev.faultline.api.Frames;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.function.IntFunction;
-import dev.faultline.api.ClientEmulator;
 
 class LoadGeneratorTest {
     private static final long MILLI = 1_000_000;
@@ -170,7 +170,8 @@ class LoadGeneratorTest {
                 return Duration.ofNanos(List.of(70, 0, 30).get(id));
             }
         };
-        var generator = new LoadGenerator(new LoadGenerator.Settings(3, 2, 0, 10), new ClosedLoop(3, 0), thinkers, outlet);
+        var generator =
+                new LoadGenerator(new LoadGenerator.Settings(3, 2, 0, 10), new ClosedLoop(3, 0), thinkers, outlet);
         generator.work(0);
         confirm(generator, 0, 3, 5);
 

@@ -3,6 +3,7 @@ package dev.faultline.core.host;
 import dev.faultline.api.Cell;
 import dev.faultline.api.DurableMap;
 import dev.faultline.core.Conditions;
+import dev.faultline.core.Report;
 import dev.faultline.core.storage.Journal;
 import dev.faultline.core.storage.Store;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.faultline.core.Report;
 
 /** What a replica keeps across a crash: its cells, its maps and its trusted counter. */
 final class Durables {
@@ -121,10 +121,12 @@ final class Durables {
     /** A restart delivers again what a turn delivered, unless it took a snapshot: so then its evidence is stored too. */
     void commit(List<Report> reports) {
         if (reports.stream().anyMatch(Report.StateHashed.class::isInstance)) {
-            evidence.put(0, new Evidence(reports.stream()
-                    .filter(Report.Delivered.class::isInstance)
-                    .map(Report.Delivered.class::cast)
-                    .toList()));
+            evidence.put(
+                    0,
+                    new Evidence(reports.stream()
+                            .filter(Report.Delivered.class::isInstance)
+                            .map(Report.Delivered.class::cast)
+                            .toList()));
         }
         changedCells.forEach(StoredCell::write);
         changedCells.clear();

@@ -6,19 +6,19 @@ import dev.faultline.api.Bundle;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Frames;
 import dev.faultline.api.Snapshot;
+import dev.faultline.core.Fingerprint;
 import dev.faultline.core.Report;
+import dev.faultline.core.crypto.ClientSignatures;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Optional;
-import dev.faultline.core.Fingerprint;
-import dev.faultline.core.crypto.ClientSignatures;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Executes each request once, answers the clients, and gives the safety check its evidence. */
 final class Execution {
@@ -36,8 +36,13 @@ final class Execution {
     private long total;
     private @Nullable Snapshot latest;
 
-    Execution(Application application, RequestPool pool, Consumer<Bundle.Reply> clients, Consumer<Report> evidence, Optional<ClientSignatures> signatures) {
-this.signatures = signatures;
+    Execution(
+            Application application,
+            RequestPool pool,
+            Consumer<Bundle.Reply> clients,
+            Consumer<Report> evidence,
+            Optional<ClientSignatures> signatures) {
+        this.signatures = signatures;
         this.application = application;
         this.pool = pool;
         this.clients = clients;
@@ -74,14 +79,18 @@ this.signatures = signatures;
                 Bytes answer = execute(bundle);
                 table.add(bundle, answer);
                 executed.add(new Report.Executed(
-                        bundle.generator(), bundle.sequence(), Fingerprint.of(bundle.requests()), Fingerprint.of(answer)));
+                        bundle.generator(),
+                        bundle.sequence(),
+                        Fingerprint.of(bundle.requests()),
+                        Fingerprint.of(answer)));
                 clients.accept(new Bundle.Reply(bundle.sequence(), answer));
             } else if (table.hasExecuted(bundle)) {
                 pool.remove(bundle);
             }
         }
         position++;
-        evidence.accept(new Report.Delivered(position, batch.digest().first(), executed, (int) (total - totalBefore), total));
+        evidence.accept(
+                new Report.Delivered(position, batch.digest().first(), executed, (int) (total - totalBefore), total));
     }
 
     private Bytes execute(Bundle bundle) {
@@ -104,15 +113,14 @@ this.signatures = signatures;
                     latest == null ? 1024 : latest.state().length() + 1024);
             try (var out = new DataOutputStream(state)) {
                 out.writeLong(total);
-table.save(out);
+                table.save(out);
                 application.save(out);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
             latest = new Snapshot(position, Bytes.wrap(state.toByteArray()));
-            evidence.accept(new Report.StateHashed(
-                    position, Fingerprint.of(latest.state())));
-application.brokenInvariant().ifPresent(how -> evidence.accept(new Report.InvariantBroken(position, how)));
+            evidence.accept(new Report.StateHashed(position, Fingerprint.of(latest.state())));
+            application.brokenInvariant().ifPresent(how -> evidence.accept(new Report.InvariantBroken(position, how)));
         }
         return latest;
     }
@@ -121,7 +129,7 @@ application.brokenInvariant().ifPresent(how -> evidence.accept(new Report.Invari
         try (var in =
                 new DataInputStream(new ByteArrayInputStream(snapshot.state().toArray()))) {
             total = in.readLong();
-table.load(in);
+            table.load(in);
             application.load(in);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

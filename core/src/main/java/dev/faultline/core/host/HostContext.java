@@ -92,7 +92,9 @@ final class HostContext<M> implements BroadcastContext<M> {
         execution = new Execution(
                 deployment.application().createApplication(deployment.applicationParameters()),
                 pool,
-                reply -> mail.post(replicas, Effect.Omission.REPLY, REPLIES.encode(reply)), reports, deployment.clientSignatures(platform.crypto()));
+                reply -> mail.post(replicas, Effect.Omission.REPLY, REPLIES.encode(reply)),
+                reports,
+                deployment.clientSignatures(platform.crypto()));
     }
 
     static String typeOf(Object message) {

@@ -2,10 +2,10 @@ package dev.faultline.core.host;
 
 import dev.faultline.api.AtomicBroadcast;
 import dev.faultline.api.Bundle;
+import dev.faultline.core.Report;
 import dev.faultline.core.codec.Codec;
 import dev.faultline.model.plan.Effect;
 import java.nio.ByteBuffer;
-import dev.faultline.core.Report;
 import java.util.List;
 
 /** Calls a protocol's handlers, and remembers which one runs so that a failure can name it. */

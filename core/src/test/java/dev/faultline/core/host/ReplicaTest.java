@@ -297,7 +297,10 @@ class ReplicaTest {
         assertThat(reports).startsWith(new Report.Started(false));
         assertThat(context.cell("view").get()).isZero();
         assertThat(context.durableMap("log", Note.class).entries()).isEmpty();
-        assertThat(context.trustedCounter().certify(Digest.ZERO, TrustedCounter.Mark.ZERO).counter()).isEqualTo(2);
+        assertThat(context.trustedCounter()
+                        .certify(Digest.ZERO, TrustedCounter.Mark.ZERO)
+                        .counter())
+                .isEqualTo(2);
         context.cell("view").set(5);
         replica.endTurn();
 
