@@ -38,7 +38,8 @@ public final class FlatMemory {
     public static Peaks check(AlgorithmProvider<?> algorithm, Duration span) {
         Peaks whole = check(algorithm, span, List.of());
         Peaks reduced = check(algorithm, span, List.of("{name: down, at: 1s, target: {replicas: [0]}, crash: {}}"));
-        return new Peaks(Math.max(whole.earlyBytes(), reduced.earlyBytes()), Math.max(whole.lateBytes(), reduced.lateBytes()));
+        return new Peaks(
+                Math.max(whole.earlyBytes(), reduced.earlyBytes()), Math.max(whole.lateBytes(), reduced.lateBytes()));
     }
 
     private static Peaks check(AlgorithmProvider<?> algorithm, Duration span, List<String> faults) {
@@ -47,7 +48,8 @@ public final class FlatMemory {
                         .formatted(RandomExperiment.scalar(algorithm.name()), Quantities.formatDuration(span)),
                 faults);
         var service = new Service();
-        Simulation simulation = Trial.simulate(file, new Catalog(List.of(algorithm), Catalog.load().applications()), service);
+        Simulation simulation = Trial.simulate(
+                file, new Catalog(List.of(algorithm), Catalog.load().applications()), service);
         Duration quarter = span.dividedBy(4);
         simulation.advance(quarter);
         List<Map<String, Long>> early = weigh(simulation, quarter);
@@ -82,7 +84,9 @@ public final class FlatMemory {
                 growing.add("%s from %d KiB to %d KiB".formatted(field, before >> 10, after >> 10));
             }
         }
-        return growing.isEmpty() ? Optional.empty() : Optional.of("Memory grows under steady load: " + String.join(", ", growing) + ".");
+        return growing.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Memory grows under steady load: " + String.join(", ", growing) + ".");
     }
 
     private static LongStream sizes(List<Map<String, Long>> samples, String field) {
@@ -91,7 +95,8 @@ public final class FlatMemory {
 
     private static long peak(List<Map<String, Long>> samples) {
         return samples.stream()
-                .mapToLong(sample -> sample.values().stream().mapToLong(Long::longValue).sum())
+                .mapToLong(sample ->
+                        sample.values().stream().mapToLong(Long::longValue).sum())
                 .max()
                 .orElseThrow();
     }

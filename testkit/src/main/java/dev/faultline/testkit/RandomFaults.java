@@ -85,7 +85,8 @@ public final class RandomFaults {
     /** Runs {@code count} seeds from {@code first} on, in place of 1 to 300. */
     public RandomFaults seeds(long first, long count) {
         if (first < 0 || count < 1 || first > Long.MAX_VALUE - count) {
-            throw new BadInput("cannot run " + count + " seeds from " + first + " on", "give at least one seed, and none below 0");
+            throw new BadInput(
+                    "cannot run " + count + " seeds from " + first + " on", "give at least one seed, and none below 0");
         }
         firstSeed = first;
         seeds = count;
@@ -97,7 +98,10 @@ public final class RandomFaults {
         List<Failure> failures = failures().limit(MOST_FAILURES_LISTED).toList();
         if (!failures.isEmpty()) {
             throw new AssertionError("The first seeds that fail for %s: %s\n%s"
-                    .formatted(algorithm.name(), failures.stream().map(Failure::seed).toList(), failures.getFirst().report()));
+                    .formatted(
+                            algorithm.name(),
+                            failures.stream().map(Failure::seed).toList(),
+                            failures.getFirst().report()));
         }
     }
 

@@ -13,8 +13,15 @@ final class RandomSchedule {
 
     /** How often each is drawn. Lost messages have the most variety. */
     private static final List<FaultKind> HEALING = List.of(
-            FaultKind.CRASH, FaultKind.CRASH, FaultKind.WIPE, FaultKind.OMISSION, FaultKind.OMISSION, FaultKind.OMISSION,
-            FaultKind.NETWORK, FaultKind.PARTITION, FaultKind.PARTITION);
+            FaultKind.CRASH,
+            FaultKind.CRASH,
+            FaultKind.WIPE,
+            FaultKind.OMISSION,
+            FaultKind.OMISSION,
+            FaultKind.OMISSION,
+            FaultKind.NETWORK,
+            FaultKind.PARTITION,
+            FaultKind.PARTITION);
 
     private final Dice dice;
     private final AlgorithmProvider<?> algorithm;
@@ -51,12 +58,13 @@ final class RandomSchedule {
     }
 
     private boolean isPossible(FaultKind kind) {
-        return kinds.contains(kind) && switch (kind) {
-            case CRASH, OMISSION -> true;
-            case NETWORK, PARTITION -> replicas.size() > 1;
-            case WIPE -> !expendable.isEmpty() && algorithm.faultModel().toleratesLies();
-            case LASTING -> !expendable.isEmpty();
-        };
+        return kinds.contains(kind)
+                && switch (kind) {
+                    case CRASH, OMISSION -> true;
+                    case NETWORK, PARTITION -> replicas.size() > 1;
+                    case WIPE -> !expendable.isEmpty() && algorithm.faultModel().toleratesLies();
+                    case LASTING -> !expendable.isEmpty();
+                };
     }
 
     private String effect(FaultKind kind) {
@@ -66,16 +74,23 @@ final class RandomSchedule {
             case OMISSION -> target() + omission();
             case NETWORK -> target() + shaping();
             case PARTITION -> partition();
-            case LASTING -> "target: {replicas: %s}, %s".formatted(expendable,
-                    algorithm.faultModel().toleratesLies() && kinds.contains(FaultKind.OMISSION) && dice.chance(0.4)
-                            ? omission() : "crash: {}");
+            case LASTING ->
+                "target: {replicas: %s}, %s"
+                        .formatted(
+                                expendable,
+                                algorithm.faultModel().toleratesLies()
+                                                && kinds.contains(FaultKind.OMISSION)
+                                                && dice.chance(0.4)
+                                        ? omission()
+                                        : "crash: {}");
         };
     }
 
     private String target() {
         String one = "target: {count: 1}, ";
         String leader = algorithm.hasLeader() ? "target: {role: leader}, " : one;
-        return dice.oneOf("", leader, leader, leader, one, "target: {count: %d}, ".formatted(dice.between(1, replicas.size())));
+        return dice.oneOf(
+                "", leader, leader, leader, one, "target: {count: %d}, ".formatted(dice.between(1, replicas.size())));
     }
 
     private String omission() {
@@ -87,13 +102,20 @@ final class RandomSchedule {
                         dice.oneOf("both", "in", "out"),
                         dice.chance(0.2),
                         !probability.equals("100%") && dice.chance(0.2) ? ", burst: 8" : "",
-                        dice.chance(0.35) ? ", messages: " + types.subList(0, dice.between(1, Math.ceilDiv(types.size(), 2))) : "");
+                        dice.chance(0.35)
+                                ? ", messages: " + types.subList(0, dice.between(1, Math.ceilDiv(types.size(), 2)))
+                                : "");
     }
 
     private String shaping() {
         return "network: {%s, direction: %s, clients: %s}"
                 .formatted(
-                        dice.oneOf("extraLatency: 300ms", "extraLatency: 1500ms", "loss: 10%", "bandwidth: 1mbit", "latency: 50ms, jitter: 50ms"),
+                        dice.oneOf(
+                                "extraLatency: 300ms",
+                                "extraLatency: 1500ms",
+                                "loss: 10%",
+                                "bandwidth: 1mbit",
+                                "latency: 50ms, jitter: 50ms"),
                         dice.oneOf("both", "both", "in", "out"),
                         dice.chance(0.2));
     }
@@ -105,7 +127,9 @@ final class RandomSchedule {
             return "partition: {groups: [%s, %s], clients: %s}"
                     .formatted(ids.subList(0, cut), ids.subList(cut, ids.size()), dice.chance(0.2));
         }
-        List<List<Integer>> links = ids.subList(0, cut).stream().map(id -> List.of(ids.getLast(), id)).toList();
+        List<List<Integer>> links = ids.subList(0, cut).stream()
+                .map(id -> List.of(ids.getLast(), id))
+                .toList();
         return "partition: {links: %s, oneWay: %s}".formatted(links, dice.chance(0.5));
     }
 }

@@ -30,7 +30,8 @@ public enum Scenario {
         var small = new Cluster(algorithm, algorithm.faultModel().fewestReplicas(1));
         var large = new Cluster(algorithm, 10);
         switch (this) {
-            case LOSS_OF_F_REPLICAS -> List.of(small, new Cluster(algorithm, 6), large).forEach(Scenario::loseF);
+            case LOSS_OF_F_REPLICAS ->
+                List.of(small, new Cluster(algorithm, 6), large).forEach(Scenario::loseF);
             case SLOW_LINKS -> List.of(small, large).forEach(Scenario::slowLinks);
             case RESTART_OF_ALL -> List.of(small, new Cluster(algorithm, 7)).forEach(Scenario::restartAll);
             case SNAPSHOT_TRANSFER -> transferSnapshot(small);
@@ -46,13 +47,16 @@ public enum Scenario {
 
         /** f ids, {@code step} apart. */
         List<Integer> ids(int first, int step) {
-            return IntStream.range(0, tolerated()).mapToObj(i -> (first + i * step) % replicas).toList();
+            return IntStream.range(0, tolerated())
+                    .mapToObj(i -> (first + i * step) % replicas)
+                    .toList();
         }
 
         Trial run(String spec, String... faults) {
             String cluster = "algorithm: {name: %s}, replicas: %d, seed: 1, warmup: 4s, drain: 5m,\n  "
                     .formatted(RandomExperiment.scalar(algorithm.name()), replicas);
-            return Trial.run(Trial.file(cluster + spec, List.of(faults)), algorithm).assertPassed();
+            return Trial.run(Trial.file(cluster + spec, List.of(faults)), algorithm)
+                    .assertPassed();
         }
     }
 
@@ -63,27 +67,36 @@ public enum Scenario {
             requireServedWithin(5, cluster.run(spec, loss.formatted(lost, "crash: {}")));
         }
         for (String direction : List.of("both", "in", "out")) {
-            requireServedWithin(5, cluster.run(spec, loss.formatted(cluster.ids(0, 1), "omission: {direction: " + direction + "}")));
+            requireServedWithin(
+                    5,
+                    cluster.run(spec, loss.formatted(cluster.ids(0, 1), "omission: {direction: " + direction + "}")));
         }
         if (cluster.algorithm().hasLeader()) {
             String leader = "{name: leader, at: 1s, target: {role: leader}, crash: {}}";
             String followers = "{name: followers, at: 900ms, target: {role: follower, count: %d}, crash: {}}";
-            requireServedWithin(5, cluster.tolerated() == 1
-                    ? cluster.run(spec, leader)
-                    : cluster.run(spec, followers.formatted(cluster.tolerated() - 1), leader));
+            requireServedWithin(
+                    5,
+                    cluster.tolerated() == 1
+                            ? cluster.run(spec, leader)
+                            : cluster.run(spec, followers.formatted(cluster.tolerated() - 1), leader));
         }
     }
 
     private static void slowLinks(Cluster cluster) {
         String spec = "duration: 15s, workload: {rate: 20}, " + WAN;
         requireServedWithin(5, cluster.run(spec));
-        requireServedWithin(15, cluster.run(spec, "{name: loss, at: 1s, target: {replicas: %s}, crash: {}}".formatted(cluster.ids(0, 1))));
+        requireServedWithin(
+                15,
+                cluster.run(
+                        spec, "{name: loss, at: 1s, target: {replicas: %s}, crash: {}}".formatted(cluster.ids(0, 1))));
     }
 
     private static void restartAll(Cluster cluster) {
-        requireServedWithin(10, cluster.run(
-                "duration: 10s, application: {name: kv}, workload: {rate: 100}, network: {latency: 5ms, jitter: 1ms}",
-                "{name: outage, at: 1s, every: 6s, duration: 500ms, crash: {}}"));
+        requireServedWithin(
+                10,
+                cluster.run(
+                        "duration: 10s, application: {name: kv}, workload: {rate: 100}, network: {latency: 5ms, jitter: 1ms}",
+                        "{name: outage, at: 1s, every: 6s, duration: 500ms, crash: {}}"));
     }
 
     private static void transferSnapshot(Cluster cluster) {
@@ -106,9 +119,15 @@ public enum Scenario {
         Trial calm = cluster.run("duration: 10s, workload: {rate: 50}, " + LAN);
         requireServedWithin(1, calm);
         boolean takeTurns = changesOfLeader(calm) > cluster.replicas();
-        String overload = "duration: 2s, workload: {rate: 10, payloadBytes: 1000, stages: [{at: 0s, rate: 10000}]}, network: {bandwidth: 50mbit}";
-        for (Trial trial : List.of(calm, cluster.run(IDLE), cluster.run("duration: 20s, workload: {rate: 20}, " + WAN), cluster.run(overload))) {
-            trial.require(takeTurns || changesOfLeader(trial) == 0, "The leader changed without a fault: " + trial.leaders());
+        String overload =
+                "duration: 2s, workload: {rate: 10, payloadBytes: 1000, stages: [{at: 0s, rate: 10000}]}, network: {bandwidth: 50mbit}";
+        for (Trial trial : List.of(
+                calm,
+                cluster.run(IDLE),
+                cluster.run("duration: 20s, workload: {rate: 20}, " + WAN),
+                cluster.run(overload))) {
+            trial.require(
+                    takeTurns || changesOfLeader(trial) == 0, "The leader changed without a fault: " + trial.leaders());
         }
     }
 
@@ -122,8 +141,12 @@ public enum Scenario {
 
     private static void idle(Cluster cluster) {
         Trial trial = cluster.run(IDLE);
-        double share = (double) trial.all(RunEvent.Usage.class).mapToLong(RunEvent.Usage::cpuNs).sum()
-                / trial.all(RunEvent.Usage.class).mapToLong(RunEvent.Usage::spanNs).sum();
+        double share = (double) trial.all(RunEvent.Usage.class)
+                        .mapToLong(RunEvent.Usage::cpuNs)
+                        .sum()
+                / trial.all(RunEvent.Usage.class)
+                        .mapToLong(RunEvent.Usage::spanNs)
+                        .sum();
         trial.require(share < 0.1, "An idle replica used " + Math.round(100 * share) + "% of its core.");
         requireServedWithin(1, trial);
     }

@@ -46,7 +46,8 @@ final class Service implements Recorder {
             return Optional.of("No progress: from %dms on, no request was confirmed for %s."
                     .formatted(waitingSince / 1_000_000, Quantities.formatDuration(Trial.LONGEST_STALL)));
         } else if (confirmed < offered) {
-            return Optional.of("No progress: %d of %d requests were never confirmed.".formatted(offered - confirmed, offered));
+            return Optional.of(
+                    "No progress: %d of %d requests were never confirmed.".formatted(offered - confirmed, offered));
         }
         return offered == 0 ? Optional.of("No request was offered, so the run shows nothing.") : Optional.empty();
     }

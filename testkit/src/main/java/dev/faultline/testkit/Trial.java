@@ -94,8 +94,11 @@ public final class Trial {
     /** Empty if safety held, nothing threw, and every request was confirmed. */
     public Optional<String> problem() {
         Optional<String> unsafe = Optional.ofNullable(safety.verdict().detail())
-                .map(detail -> "Safety is " + safety.verdict().safety().name().toLowerCase(Locale.ROOT) + ". " + detail);
-        return safety.verdict().safety() == Summary.Safety.VIOLATED ? unsafe : service.problem().or(() -> unsafe);
+                .map(detail ->
+                        "Safety is " + safety.verdict().safety().name().toLowerCase(Locale.ROOT) + ". " + detail);
+        return safety.verdict().safety() == Summary.Safety.VIOLATED
+                ? unsafe
+                : service.problem().or(() -> unsafe);
     }
 
     /** Throws an {@link AssertionError} with the {@link #problem} and the file. */
@@ -112,7 +115,8 @@ public final class Trial {
     }
 
     static String withFile(String problem, String file) {
-        return problem.stripTrailing() + "\n`faultline run FILE --backend sim` repeats the run from this file:\n\n" + file;
+        return problem.stripTrailing() + "\n`faultline run FILE --backend sim` repeats the run from this file:\n\n"
+                + file;
     }
 
     /** The recorded events of one type, in order. */

@@ -19,7 +19,8 @@ class EveryAlgorithmTest {
     }
 
     static Stream<Arguments> scenarios() {
-        return algorithms().flatMap(algorithm -> Stream.of(Scenario.values()).map(scenario -> Arguments.of(algorithm, scenario)));
+        return algorithms()
+                .flatMap(algorithm -> Stream.of(Scenario.values()).map(scenario -> Arguments.of(algorithm, scenario)));
     }
 
     @ParameterizedTest
