@@ -10,12 +10,23 @@ public record Digest(long first, long second, long third, long fourth) {
     public static final int BYTES = 32;
     public static final Digest ZERO = new Digest(0, 0, 0, 0);
 
+    private static final MessageDigest UNUSED_SHA_256 = findSha256();
+
     public static Digest of(byte[] hash) {
         var words = ByteBuffer.wrap(hash);
         return new Digest(words.getLong(), words.getLong(), words.getLong(), words.getLong());
     }
 
+    /** A copy, which is several times cheaper than asking the security providers again. */
     public static MessageDigest newSha256() {
+        try {
+            return (MessageDigest) UNUSED_SHA_256.clone();
+        } catch (CloneNotSupportedException _) {
+            return findSha256();
+        }
+    }
+
+    private static MessageDigest findSha256() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (GeneralSecurityException e) {

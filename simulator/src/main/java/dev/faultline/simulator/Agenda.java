@@ -2,6 +2,7 @@ package dev.faultline.simulator;
 
 import dev.faultline.core.Clock;
 import dev.faultline.core.Node;
+import java.util.ArrayDeque;
 import java.util.PriorityQueue;
 import java.util.Queue;
 
@@ -17,7 +18,9 @@ final class Agenda implements Clock {
     /** Runs an action at the earliest time asked for. The action asks again for any later one that it still needs. */
     final class Alarm {
         private final Runnable action;
+        private final Runnable ring = this::ringIfDue;
         private long armedFor = Node.NEVER;
+        private long lastAhead = Node.NEVER;
 
         private Alarm(Runnable action) {
             this.action = action;
@@ -27,17 +30,29 @@ final class Agenda implements Clock {
             long time = Math.max(deadline, now);
             if (time < armedFor) {
                 armedFor = time;
-                at(time, () -> {
-                    if (armedFor == time) {
-                        armedFor = Node.NEVER;
-                        action.run();
-                    }
-                });
+                // Most turns end by asking for the same timer as the turn before, whose event still waits.
+                if (time == now || time != lastAhead) {
+                    at(time, ring);
+                }
+                if (time > now) {
+                    lastAhead = time;
+                }
+            }
+        }
+
+        private void ringIfDue() {
+            if (armedFor == now) {
+                armedFor = Node.NEVER;
+                action.run();
             }
         }
     }
 
     private final Queue<Event> events = new PriorityQueue<>();
+
+    /** What was added for the present moment. It needs no sorting, and it follows what was added earlier. */
+    private final Queue<Runnable> immediate = new ArrayDeque<>();
+
     private long now;
     private long added;
 
@@ -51,12 +66,20 @@ final class Agenda implements Clock {
     }
 
     void at(long time, Runnable action) {
-        events.add(new Event(time, added++, action));
+        if (time == now) {
+            immediate.add(action);
+        } else {
+            events.add(new Event(time, added++, action));
+        }
     }
 
     /** Runs the next event, if there is one by this time; otherwise moves to that time and returns false. */
     boolean stepUntil(long limit) {
         Event next = events.peek();
+        if (!immediate.isEmpty() && (next == null || next.time() > now)) {
+            immediate.remove().run();
+            return true;
+        }
         if (next == null || next.time() > limit) {
             now = limit;
             return false;

@@ -6,6 +6,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -69,14 +70,16 @@ final class Derivation {
             variables.put(
                     instance.type().getTypeParameters()[i], instance.arguments().get(i));
         }
+        var components = new ArrayList<Coder>();
         for (RecordComponent component : instance.type().getRecordComponents()) {
             try {
-                coder.add(component, coderOf(component.getGenericType(), variables));
+                components.add(coderOf(component.getGenericType(), variables));
             } catch (IllegalArgumentException e) {
                 String place = instance.type().getSimpleName() + "." + component.getName();
                 throw new IllegalArgumentException(place + ": " + e.getMessage(), e);
             }
         }
+        coder.define(components);
         return coder;
     }
 

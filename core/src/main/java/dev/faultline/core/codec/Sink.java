@@ -67,38 +67,61 @@ sealed interface Sink {
         }
     }
 
+    /** Gathers small values, since each call of the hash costs more than a word's share of its work. */
     final class Hashing implements Sink {
         private final MessageDigest hash = Digest.newSha256();
-        private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES);
+        private final ByteBuffer gathered = ByteBuffer.allocate(128);
 
         @Override
         public void putByte(int value) {
-            hash.update((byte) value);
+            room().put((byte) value);
         }
 
         @Override
         public void putInt(int value) {
-            hash.update(word.clear().putInt(value).flip());
+            room().putInt(value);
         }
 
         @Override
         public void putLong(long value) {
-            hash.update(word.clear().putLong(value).flip());
+            room().putLong(value);
         }
 
         @Override
         public void putBytes(Bytes value) {
             putInt(value.length());
-            value.feed(hash);
+            if (value.length() <= gathered.remaining()) {
+                value.writeTo(gathered);
+            } else {
+                flush();
+                value.feed(hash);
+            }
         }
 
         @Override
         public void putBatch(Batch batch, Coder bundles) {
-            hash.update(batch.digest().toArray());
+            Digest digest = batch.digest();
+            putLong(digest.first());
+            putLong(digest.second());
+            putLong(digest.third());
+            putLong(digest.fourth());
         }
 
         Digest digest() {
+            flush();
             return Digest.of(hash.digest());
+        }
+
+        private ByteBuffer room() {
+            if (gathered.remaining() < Long.BYTES) {
+                flush();
+            }
+            return gathered;
+        }
+
+        private void flush() {
+            hash.update(gathered.array(), 0, gathered.position());
+            gathered.clear();
         }
     }
 }
