@@ -16,11 +16,5 @@
       <artifactId>faultline-driver</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>dev.faultline</groupId>
-      <artifactId>faultline-algorithms</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

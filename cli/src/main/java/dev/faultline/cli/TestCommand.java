@@ -2,6 +2,7 @@ package dev.faultline.cli;
 
 import dev.faultline.api.AlgorithmProvider;
 import dev.faultline.core.Catalog;
+import dev.faultline.model.BadInput;
 import dev.faultline.model.Names;
 import dev.faultline.model.Quantities;
 import dev.faultline.testkit.FlatMemory;
@@ -16,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +29,13 @@ import picocli.CommandLine.Parameters;
 final class TestCommand implements Callable<Integer> {
     private static final int FAILED = 1;
 
+    record Check(String name, boolean passed, String detail) {}
+
+    record Findings(String algorithm, boolean passed, List<Check> checks, List<RandomFaults.Failure> failures) {}
+
     private final Terminal terminal;
+    private final List<Check> checks = new ArrayList<>();
+    private final List<RandomFaults.Failure> failures = new ArrayList<>();
 
     @Parameters(paramLabel = "ALGORITHM", description = "A name that `faultline list` shows.")
     String name = "";
@@ -61,6 +67,9 @@ final class TestCommand implements Callable<Integer> {
     @Nullable
     String memory;
 
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
     TestCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -69,63 +78,63 @@ final class TestCommand implements Callable<Integer> {
     public Integer call() {
         AlgorithmProvider<?> algorithm = Catalog.load().algorithmNamed(name);
         Optional<Duration> span = Optional.ofNullable(memory).map(Quantities::parseDuration);
-        boolean passed = true;
+        if (span.isPresent() && span.get().compareTo(FlatMemory.SHORTEST) < 0) {
+            throw new BadInput("--memory", "so short a run shows no trend", "give at least " + Quantities.formatDuration(FlatMemory.SHORTEST));
+        }
         if (seeds != null || firstSeed != null || !choices.isEmpty() || (!scenarios && span.isEmpty())) {
-            passed = runSeeds(algorithm);
+            runSeeds(algorithm);
         }
         for (Scenario scenario : scenarios ? List.of(Scenario.values()) : List.<Scenario>of()) {
-            passed &= report(Names.spelling(scenario).replace('_', ' '), () -> {
+            attempt(Names.spelling(scenario).replace('_', ' '), () -> {
                 scenario.check(algorithm);
-                return "passed";
+                return "";
             });
         }
-        if (span.isPresent()) {
-            passed &= report("memory", () -> {
-                FlatMemory.Peaks peaks = FlatMemory.check(algorithm, span.get());
-                return "flat; the whole simulation held at most %d KiB in the second quarter and %d KiB in the last"
-                        .formatted(peaks.earlyBytes() >> 10, peaks.lateBytes() >> 10);
-            });
+        span.ifPresent(length -> attempt("flat memory", () -> {
+            FlatMemory.Peaks peaks = FlatMemory.check(algorithm, length);
+            return "The simulation held at most %d KiB in its second quarter, and %d KiB in its last."
+                    .formatted(peaks.earlyBytes() >> 10, peaks.lateBytes() >> 10);
+        }));
+        boolean passed = checks.stream().allMatch(Check::passed);
+        if (json) {
+            terminal.printJson(new Findings(algorithm.name(), passed, checks, failures));
         }
         return passed ? 0 : FAILED;
     }
 
-    private boolean runSeeds(AlgorithmProvider<?> algorithm) {
+    private void runSeeds(AlgorithmProvider<?> algorithm) {
         long first = Objects.requireNonNullElse(firstSeed, 1L);
         long count = Objects.requireNonNullElse(seeds, (long) RandomFaults.DEFAULT_SEEDS);
         RandomFaults test = RandomFaults.of(algorithm).seeds(first, count);
         choices.forEach((parameter, values) -> test.vary(parameter, (Object[]) values.split(",")));
-        var failed = new ArrayList<Long>();
         test.failures().forEach(failure -> {
-            print(
-                    failed.isEmpty()
-                            ? failure.report()
-                            : "Seed " + failure.seed() + " fails. "
-                                    + failure.problem().lines().limit(2).collect(Collectors.joining(": ")));
-            failed.add(failure.seed());
+            print(failures.isEmpty() ? failure.report() : failure.headline());
+            failures.add(failure);
         });
-        print("seeds %d to %d: %s"
-                .formatted(
-                        first,
-                        first + count - 1,
-                        failed.isEmpty()
-                                ? "passed"
-                                : failed.size() + " failed; --first-seed SEED --seeds 1 shows one in full"));
-        return failed.isEmpty();
+        add(new Check(
+                "seeds " + first + " to " + (first + count - 1),
+                failures.isEmpty(),
+                failures.isEmpty() ? "" : failures.size() + " of " + count + "; --first-seed SEED --seeds 1 shows one in full."));
     }
 
-    private boolean report(String what, Supplier<String> check) {
+    private void attempt(String what, Supplier<String> check) {
         try {
-            print(what + ": " + check.get());
-            return true;
+            add(new Check(what, true, check.get()));
         } catch (AssertionError failure) {
-            print(what + ": failed. " + failure.getMessage());
-            return false;
+            add(new Check(what, false, String.valueOf(failure.getMessage())));
         }
+    }
+
+    private void add(Check check) {
+        checks.add(check);
+        print((check.name() + (check.passed() ? ": passed. " : ": failed. ") + check.detail()).strip());
     }
 
     /** At once, since a long test may be interrupted. */
     private void print(String line) {
-        terminal.println(line);
-        terminal.flush();
+        if (!json) {
+            terminal.println(line);
+            terminal.flush();
+        }
     }
 }

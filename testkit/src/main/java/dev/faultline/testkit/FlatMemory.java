@@ -17,6 +17,9 @@ import java.util.stream.LongStream;
  * and compares the second quarter of the run with the last, field by field.
  */
 public final class FlatMemory {
+    /** In less, even a log that is cut regularly would seem to grow. */
+    public static final Duration SHORTEST = Duration.ofSeconds(20);
+
     private static final int SAMPLES_PER_QUARTER = 8;
 
     /** A steady leak is half as large again at the start of the last quarter as at the end of the second. */

@@ -41,6 +41,11 @@ public final class RandomFaults {
         public String report() {
             return "Seed " + seed + " fails. " + Trial.withFile(problem, file);
         }
+
+        /** One line. The second line of a stack trace's report is the exception. */
+        public String headline() {
+            return "Seed " + seed + " fails. " + String.join(": ", problem.lines().limit(2).toList());
+        }
     }
 
     private final AlgorithmProvider<?> algorithm;

@@ -140,7 +140,7 @@ public enum Scenario {
     }
 
     private static void idle(Cluster cluster) {
-        Trial trial = cluster.run(IDLE);
+        Trial trial = cluster.run("duration: 6s, workload: {rate: 0.3, arrivals: constant}, " + LAN);
         double share = (double) trial.all(RunEvent.Usage.class)
                         .mapToLong(RunEvent.Usage::cpuNs)
                         .sum()

@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.function.IntFunction;
 
 /** An application that counts its requests and echoes each. Cached replies are state, so large requests enlarge it. */
-final class Counting implements ApplicationProvider {
+public final class Counting implements ApplicationProvider {
     @Override
     public String name() {
         return "counting";

@@ -1,7 +1,8 @@
-package dev.faultline.simulator;
+package dev.faultline.testkit.builtin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.faultline.testkit.Trial;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,11 +18,6 @@ class MinBftTest {
     private static Trial run(String spec, String... faults) {
         return Trial.run(Trial.file("algorithm: {name: minbft}, seed: 1, warmup: 2s, " + spec, List.of(faults)))
                 .assertPassed();
-    }
-
-    private static Duration percentile(Trial trial, int percent) {
-        List<Duration> latencies = trial.latencies();
-        return latencies.get((latencies.size() - 1) * percent / 100);
     }
 
     static Stream<Arguments> losses() {
@@ -46,7 +42,7 @@ class MinBftTest {
                 "{name: loss, at: 1s, target: {replicas: %s}, %s}".formatted(lost, fault));
 
         assertThat(trial.leaders()).containsExactly(0, tolerated);
-        assertThat(percentile(trial, 100)).isBetween(Duration.ofSeconds(1), Duration.ofMillis(1100));
+        assertThat(trial.percentile(100)).isBetween(Duration.ofSeconds(1), Duration.ofMillis(1100));
     }
 
     @Test
@@ -57,7 +53,7 @@ class MinBftTest {
                 "{name: next, at: 1900ms, target: {replicas: [1, 2, 3]}, crash: {}}");
 
         assertThat(trial.leaders()).containsExactly(0, 4);
-        assertThat(percentile(trial, 100)).isBetween(Duration.ofSeconds(3), Duration.ofMillis(3100));
+        assertThat(trial.percentile(100)).isBetween(Duration.ofSeconds(3), Duration.ofMillis(3100));
     }
 
     @ParameterizedTest
@@ -66,7 +62,7 @@ class MinBftTest {
         Trial trial = run("replicas: %d, duration: 3s, network: {latency: %dms}, workload: {rate: %d}"
                 .formatted(replicas, delayMillis, rate));
 
-        assertThat(percentile(trial, 99)).isLessThan(Duration.ofMillis(limitMillis));
+        assertThat(trial.percentile(99)).isLessThan(Duration.ofMillis(limitMillis));
         assertThat(trial.leaders()).containsExactly(0);
     }
 
@@ -86,7 +82,7 @@ class MinBftTest {
                 "{name: away, at: 0s, duration: 4s, target: {replicas: [2]}, crash: {}}",
                 "{name: gone, at: 9s, target: {replicas: [1]}, crash: {}}");
 
-        assertThat(percentile(trial, 100)).isLessThan(Duration.ofMillis(320));
+        assertThat(trial.percentile(100)).isLessThan(Duration.ofMillis(320));
         assertThat(trial.peak("stateTransfers")).isPositive();
     }
 
@@ -102,7 +98,7 @@ class MinBftTest {
         Trial trial = run(
                 "replicas: 3, duration: 2s, drain: 60s, network: {bandwidth: 10mbit}, workload: {rate: 3000, payloadBytes: 1000}");
 
-        assertThat(percentile(trial, 100)).isGreaterThan(Duration.ofSeconds(5));
+        assertThat(trial.percentile(100)).isGreaterThan(Duration.ofSeconds(5));
         assertThat(trial.peak("viewChangeRequests")).isZero();
         assertThat(trial.peak("batchFetches")).isZero();
     }

@@ -1,0 +1,300 @@
+package dev.faultline.algorithms.raft;
+
+import dev.faultline.algorithms.raft.Message.Accepted;
+import dev.faultline.algorithms.raft.Message.AppendEntries;
+import dev.faultline.algorithms.raft.Message.Entry;
+import dev.faultline.algorithms.raft.Message.EntryId;
+import dev.faultline.algorithms.raft.Message.FetchSnapshot;
+import dev.faultline.algorithms.raft.Message.InstallSnapshot;
+import dev.faultline.algorithms.raft.Message.PreVote;
+import dev.faultline.algorithms.raft.Message.PreVoteReply;
+import dev.faultline.algorithms.raft.Message.Rejected;
+import dev.faultline.algorithms.raft.Message.RequestVote;
+import dev.faultline.algorithms.raft.Message.SnapshotPart;
+import dev.faultline.algorithms.raft.Message.VoteReply;
+import dev.faultline.api.AtomicBroadcast;
+import dev.faultline.api.Batch;
+import dev.faultline.api.BroadcastContext;
+import dev.faultline.api.Cell;
+import dev.faultline.api.Metric;
+import dev.faultline.api.Timer;
+import java.util.BitSet;
+
+/**
+ * One replica of Raft. Section numbers are the paper's. An entry is executed as soon as it is known to be committed, so
+ * {@code context.delivered()} is both commitIndex and lastApplied.
+ */
+final class Raft implements AtomicBroadcast<Message> {
+    private sealed interface Role {}
+
+    private record Follower() implements Role {}
+
+    private record PreCandidate(BitSet votes) implements Role {}
+
+    private record Candidate(BitSet votes) implements Role {}
+
+    private record Leader(Followers followers) implements Role {}
+
+    private final BroadcastContext<Message> context;
+    private final Settings settings;
+    private final Cell term;
+
+    /** The vote is {@link #votedFor} if this is the current term, and otherwise still free. */
+    private final Cell votedInTerm;
+
+    private final Cell votedFor;
+    private final Log log;
+    private final Compaction compaction;
+    private final ElectionTimeout timeout;
+    private final Timer election;
+    private final Timer tick;
+    private final Metric elections;
+    private final Metric keptEntries;
+    private Role role = new Follower();
+
+    /** Until then a leader has been heard too lately for this replica to help in replacing it. */
+    private long loyalUntil;
+
+    Raft(BroadcastContext<Message> context) {
+        this.context = context;
+        settings = Settings.of(context);
+        term = context.cell("term");
+        votedInTerm = context.cell("votedInTerm");
+        votedFor = context.cell("votedFor");
+        log = new Log(context);
+        compaction = new Compaction(context, settings, log, term);
+        timeout = new ElectionTimeout(settings.leaderTimeout(), context.random());
+        election = context.timer("election", this::onElectionTimeout);
+        tick = context.timer("tick", this::onTick);
+        elections = context.metric("elections");
+        keptEntries = context.metric("keptBatches");
+        loyalUntil = context.nanoTime();
+    }
+
+    @Override
+    public void onStart() {
+        // A new cluster starts with replica 0 as its leader and without a pause, as with the other algorithms.
+        if (term.get() == 0 && context.self() == 0) {
+            onElectionTimeout();
+        } else {
+            election.start(timeout.draw());
+        }
+    }
+
+    @Override
+    public void onMessage(int from, Message message) {
+        // Pre-votes carry the sender's real term, never the one that it hopes for, so this holds for them too.
+        if (message.term() > term.get()) {
+            enterTerm(message.term());
+            stepDown();
+        }
+        boolean current = message.term() == term.get();
+        switch (message) {
+            case PreVote request -> onPreVote(from, request);
+            case RequestVote request -> onRequestVote(from, request);
+            case PreVoteReply reply when reply.granted() && current && role instanceof PreCandidate(BitSet votes) -> count(votes, from, this::standForElection);
+            case VoteReply reply when reply.granted() && current && role instanceof Candidate(BitSet votes) -> count(votes, from, this::lead);
+            case AppendEntries append when current -> onAppendEntries(from, append);
+            case InstallSnapshot install when current -> onInstallSnapshot(from, install);
+            // The term in the reply deposes a stale leader.
+            case AppendEntries _, InstallSnapshot _ -> context.send(from, new Rejected(term.get(), -1, 0));
+            case Accepted reply when current && role instanceof Leader(Followers followers) -> {
+                followers.onAccepted(from, reply);
+                compaction.onPeerReached(from, reply.matchIndex());
+                advance(followers);
+            }
+            case Rejected reply when current && role instanceof Leader(Followers followers) -> {
+                followers.onRejected(from, reply);
+                followers.replicate();
+            }
+            case FetchSnapshot fetch -> compaction.serve(from, fetch);
+            case SnapshotPart snapshot -> compaction.receive(from, snapshot.part());
+            case PreVoteReply _, VoteReply _, Accepted _, Rejected _ -> {}
+        }
+    }
+
+    private void enterTerm(long next) {
+        term.set(next);
+        timeout.onNewTerm();
+    }
+
+    /** Leaves a running election timer alone, or a candidate that cannot win would hold back those that can. */
+    private void stepDown() {
+        role = new Follower();
+        tick.stop();
+        if (!election.isRunning()) {
+            election.start(timeout.draw());
+        }
+    }
+
+    // Leader election (§5.2), with the election restriction (§5.4.1).
+
+    private void onElectionTimeout() {
+        if (settings.preVote()) {
+            var votes = new BitSet();
+            campaign(new PreCandidate(votes));
+            count(votes, context.self(), this::standForElection);
+        } else {
+            standForElection();
+        }
+    }
+
+    private void standForElection() {
+        enterTerm(term.get() + 1);
+        voteFor(context.self());
+        elections.add(1);
+        var votes = new BitSet();
+        campaign(new Candidate(votes));
+        count(votes, context.self(), this::lead);
+    }
+
+    private void campaign(Role as) {
+        role = as;
+        election.start(timeout.draw());
+        onTick();
+    }
+
+    private void count(BitSet votes, int voter, Runnable onMajority) {
+        votes.set(voter);
+        if (votes.cardinality() >= settings.majority()) {
+            onMajority.run();
+        }
+    }
+
+    /** Granting changes nothing here. */
+    private void onPreVote(int from, PreVote request) {
+        boolean hasLeader = role instanceof Leader || context.nanoTime() - loyalUntil < 0;
+        boolean granted = request.term() == term.get() && !hasLeader && request.last().isAtLeastAsCurrentAs(log.lastId());
+        context.send(from, new PreVoteReply(term.get(), granted));
+    }
+
+    private void onRequestVote(int from, RequestVote request) {
+        boolean free = votedInTerm.get() < term.get();
+        boolean granted = request.term() == term.get()
+                && (free || votedFor.get() == from)
+                && request.last().isAtLeastAsCurrentAs(log.lastId());
+        if (granted && free) {
+            voteFor(from);
+            stepDown();
+            election.start(timeout.draw());
+        }
+        context.send(from, new VoteReply(term.get(), granted));
+    }
+
+    private void voteFor(int candidate) {
+        votedInTerm.set(term.get());
+        votedFor.set(candidate);
+    }
+
+    /** Repeats what may have been lost. */
+    private void onTick() {
+        tick.start(settings.tick());
+        switch (role) {
+            case PreCandidate(BitSet votes) -> askOthers(votes, new PreVote(term.get(), log.lastId()));
+            case Candidate(BitSet votes) -> askOthers(votes, new RequestVote(term.get(), log.lastId()));
+            case Leader(Followers followers) when !settings.checkQuorum() || followers.majorityHeardWithin(timeout.shortestNanos()) -> followers.sendHeartbeats();
+            case Leader _, Follower _ -> stepDown();
+        }
+    }
+
+    private void askOthers(BitSet votes, Message request) {
+        for (int peer = 0; peer < context.replicas(); peer++) {
+            if (peer != context.self() && !votes.get(peer)) {
+                context.send(peer, request);
+            }
+        }
+    }
+
+    // Log replication (§5.3): the leader.
+
+    private void lead() {
+        var followers = new Followers(context, settings, log, term.get());
+        role = new Leader(followers);
+        election.stop();
+        context.reportView(term.get(), context.self());
+        // Entries of earlier terms commit only behind one of this term.
+        log.append(new Entry(term.get(), Batch.EMPTY));
+        context.requests().putBack();
+        advance(followers);
+    }
+
+    @Override
+    public void onRequests() {
+        if (role instanceof Leader(Followers followers)) {
+            advance(followers);
+        }
+    }
+
+    private void advance(Followers followers) {
+        commitWhatIsStored(followers);
+        while (context.requests().anyToTake() && log.lastIndex() - context.delivered() < settings.pipeline()) {
+            log.append(new Entry(term.get(), context.requests().take(settings.maxBatchBytes())));
+            // A single replica is its own majority.
+            commitWhatIsStored(followers);
+        }
+        followers.replicate();
+    }
+
+    /** Counting replicas commits only an entry of the current term (§5.4.2). */
+    private void commitWhatIsStored(Followers followers) {
+        long stored = followers.storedByMajority();
+        if (stored > context.delivered() && log.get(stored).term() == term.get()) {
+            commit(stored);
+        }
+    }
+
+    // Log replication: a follower.
+
+    private void follow(int leader) {
+        stepDown();
+        election.start(timeout.draw());
+        loyalUntil = context.nanoTime() + settings.leaderTimeout().toNanos();
+        context.reportView(term.get(), leader);
+    }
+
+    private void onAppendEntries(int leader, AppendEntries append) {
+        follow(leader);
+        EntryId previous = append.previous();
+        if (log.contains(previous)) {
+            log.merge(previous.index(), append.entries());
+            long covered = previous.index() + append.entries().size();
+            // Entries beyond this message may be left from another leader.
+            commit(Math.min(append.leaderCommit(), covered));
+            accept(leader, covered);
+        } else {
+            context.send(leader, new Rejected(term.get(), append.attempt(), log.retryIndex(previous.index(), context.delivered())));
+        }
+    }
+
+    private void onInstallSnapshot(int leader, InstallSnapshot install) {
+        follow(leader);
+        if (log.contains(install.base())) {
+            accept(leader, install.base().index());
+        } else {
+            compaction.fetchFrom(leader);
+            context.send(leader, new Accepted(term.get(), context.delivered()));
+        }
+    }
+
+    /** What is committed here is in the log of this term's leader too, so it need not send that again. */
+    private void accept(int leader, long index) {
+        compaction.stopFetching();
+        context.send(leader, new Accepted(term.get(), Math.max(index, context.delivered())));
+    }
+
+    private void commit(long index) {
+        while (context.delivered() < index) {
+            Entry entry = log.get(context.delivered() + 1);
+            context.deliver(entry.batch());
+            if (entry.term() == term.get()) {
+                timeout.onCommitInCurrentTerm();
+            }
+            if (compaction.isDue()) {
+                compaction.compact(role instanceof Leader(Followers followers)
+                        ? followers.lowestNeeded(timeout.shortestNanos())
+                        : Long.MAX_VALUE);
+            }
+        }
+        keptEntries.set(log.lastIndex() - log.baseIndex());
+    }
+}
