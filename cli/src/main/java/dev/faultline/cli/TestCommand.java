@@ -79,7 +79,10 @@ final class TestCommand implements Callable<Integer> {
         AlgorithmProvider<?> algorithm = Catalog.load().algorithmNamed(name);
         Optional<Duration> span = Optional.ofNullable(memory).map(Quantities::parseDuration);
         if (span.isPresent() && span.get().compareTo(FlatMemory.SHORTEST) < 0) {
-            throw new BadInput("--memory", "so short a run shows no trend", "give at least " + Quantities.formatDuration(FlatMemory.SHORTEST));
+            throw new BadInput(
+                    "--memory",
+                    "so short a run shows no trend",
+                    "give at least " + Quantities.formatDuration(FlatMemory.SHORTEST));
         }
         if (seeds != null || firstSeed != null || !choices.isEmpty() || (!scenarios && span.isEmpty())) {
             runSeeds(algorithm);
@@ -114,7 +117,9 @@ final class TestCommand implements Callable<Integer> {
         add(new Check(
                 "seeds " + first + " to " + (first + count - 1),
                 failures.isEmpty(),
-                failures.isEmpty() ? "" : failures.size() + " of " + count + "; --first-seed SEED --seeds 1 shows one in full."));
+                failures.isEmpty()
+                        ? ""
+                        : failures.size() + " of " + count + "; --first-seed SEED --seeds 1 shows one in full."));
     }
 
     private void attempt(String what, Supplier<String> check) {

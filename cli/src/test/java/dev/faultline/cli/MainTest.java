@@ -64,7 +64,9 @@ class MainTest {
 
     @Test
     void testsAnAlgorithmAndPrintsAFileThatFailsAsTheSeedDid() throws IOException {
-        assertThat(execute("test", "raft", "--seeds", "3", "--first-seed", "5").exited(0).out())
+        assertThat(execute("test", "raft", "--seeds", "3", "--first-seed", "5")
+                        .exited(0)
+                        .out())
                 .isEqualTo("seeds 5 to 7: passed.\n");
 
         JsonNode findings = execute("test", "raft", "--seeds", "10", "--vary", "leaderTimeout=1h", "--json")
@@ -73,8 +75,16 @@ class MainTest {
 
         assertThat(findings.get("passed").asBoolean()).isFalse();
         assertThat(findings.at("/failures/0/problem").asText()).startsWith("No progress");
-        Path file = Files.writeString(folder.resolve("failure.yaml"), findings.at("/failures/0/file").asText());
-        execute("run", file.toString(), "--backend", "sim", "--out", folder.resolve("out").toString()).exited(1);
+        Path file = Files.writeString(
+                folder.resolve("failure.yaml"), findings.at("/failures/0/file").asText());
+        execute(
+                        "run",
+                        file.toString(),
+                        "--backend",
+                        "sim",
+                        "--out",
+                        folder.resolve("out").toString())
+                .exited(1);
     }
 
     @ParameterizedTest
@@ -85,7 +95,9 @@ class MainTest {
         "raft,  --memory=1s,   give at least 20s"
     })
     void refusesATestThatCannotRun(String algorithm, String option, String message) {
-        assertThat(execute("test", algorithm, option).exited(2).err()).contains(message).hasLineCount(1);
+        assertThat(execute("test", algorithm, option).exited(2).err())
+                .contains(message)
+                .hasLineCount(1);
     }
 
     @Test

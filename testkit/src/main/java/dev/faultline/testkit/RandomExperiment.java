@@ -5,15 +5,15 @@ import dev.faultline.api.ApplicationProvider;
 import dev.faultline.api.FaultModel;
 import dev.faultline.api.Parameter;
 import dev.faultline.api.Provider;
+import dev.faultline.core.Catalog;
 import dev.faultline.core.ParameterText;
+import dev.faultline.model.BadInput;
 import dev.faultline.model.Quantities;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import dev.faultline.core.Catalog;
-import dev.faultline.model.BadInput;
 
 /** Draws a cluster, its parameters, an application, a load, links and faults from a seed. */
 final class RandomExperiment {
@@ -31,10 +31,12 @@ final class RandomExperiment {
         int most = algorithm.faultModel().mostTolerated(replicas);
         int tolerated = cluster.chance(0.85) ? most : cluster.between(0, most);
         var application = new Dice(seed, "application");
-        String spec = String.join(",\n  ",
+        String spec = String.join(
+                ",\n  ",
                 "seed: %d, replicas: %d, tolerate: %d".formatted(seed, replicas, tolerated),
                 "warmup: 500ms, duration: %dms, drain: 10m, objectives: {longestStall: %s}"
-                        .formatted(RandomSchedule.HEALED_AT_MILLIS + 1000, Quantities.formatDuration(Trial.LONGEST_STALL)),
+                        .formatted(
+                                RandomSchedule.HEALED_AT_MILLIS + 1000, Quantities.formatDuration(Trial.LONGEST_STALL)),
                 "algorithm: " + plugin(algorithm, choices, new Dice(seed, "algorithm")),
                 "application: " + plugin(application.among(applications), choices, application),
                 loadAndLinks(replicas, new Dice(seed, "load")));
@@ -75,8 +77,11 @@ final class RandomExperiment {
     /** Smaller periods, windows and timeouts make rare paths common within a few seconds. */
     private static Object unusual(Parameter<?> parameter, Dice dice) {
         return switch (parameter) {
-            case Parameter.Count count -> Math.clamp(
-                    count.defaultValue() / dice.oneOf(4, 16, 16, 64, 64, Integer.MAX_VALUE), count.min(), count.max());
+            case Parameter.Count count ->
+                Math.clamp(
+                        count.defaultValue() / dice.oneOf(4, 16, 16, 64, 64, Integer.MAX_VALUE),
+                        count.min(),
+                        count.max());
             case Parameter.Time time -> time.defaultValue().dividedBy(dice.oneOf(2, 2, 5));
             case Parameter.Share _ -> dice.oneOf(0.0, 0.1, 0.5, 0.9, 1.0);
             case Parameter.Flag _ -> dice.chance(0.5);
@@ -88,7 +93,10 @@ final class RandomExperiment {
         boolean closed = dice.chance(0.25);
         String pacing = closed
                 ? "concurrency: " + dice.oneOf(1, 4, 32)
-                : "rate: %d, arrivals: %s".formatted(dice.oneOf(3, 20, 20, 50, 400 / replicas), dice.oneOf("poisson", "poisson", "constant"));
+                : "rate: %d, arrivals: %s"
+                        .formatted(
+                                dice.oneOf(3, 20, 20, 50, 400 / replicas),
+                                dice.oneOf("poisson", "poisson", "constant"));
         // Only the way to the replicas and back slows a closed loop down.
         int clientLatency = closed ? dice.oneOf(10, 20) : dice.oneOf(0, 1, 20);
         int latency = dice.oneOf(0, 1, 1, 5, 20, 40, 150);

@@ -44,7 +44,8 @@ public final class RandomFaults {
 
         /** One line. The second line of a stack trace's report is the exception. */
         public String headline() {
-            return "Seed " + seed + " fails. " + String.join(": ", problem.lines().limit(2).toList());
+            return "Seed " + seed + " fails. "
+                    + String.join(": ", problem.lines().limit(2).toList());
         }
     }
 

@@ -39,7 +39,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RandomFaultsTest {
     /** A fixed leader survives neither of those that are left out. */
     private static RandomFaults healing(Flaw flaw) {
-        return RandomFaults.of(new Relay(flaw)).without(FaultKind.WIPE, FaultKind.LASTING).seeds(1, 40);
+        return RandomFaults.of(new Relay(flaw))
+                .without(FaultKind.WIPE, FaultKind.LASTING)
+                .seeds(1, 40);
     }
 
     @Test
@@ -58,7 +60,9 @@ class RandomFaultsTest {
         Failure failure = healing(flaw).failures().findFirst().orElseThrow();
 
         assertThat(failure.headline()).contains(problem).hasLineCount(1);
-        assertThat(Trial.run(failure.file(), new Relay(flaw)).problem().orElseThrow()).contains(problem).startsWith(failure.problem().lines().findFirst().orElseThrow());
+        assertThat(Trial.run(failure.file(), new Relay(flaw)).problem().orElseThrow())
+                .contains(problem)
+                .startsWith(failure.problem().lines().findFirst().orElseThrow());
         assertThatThrownBy(healing(flaw).seeds(failure.seed(), 1)::check)
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContainingAll("Seed " + failure.seed() + " fails", problem, failure.file());
@@ -84,10 +88,14 @@ class RandomFaultsTest {
     void drawsFromTheValuesGivenAndRefusesWrongOnes() {
         RandomFaults test = healing(Flaw.NONE).vary("poll", "70ms", Duration.ofMillis(90));
 
-        assertThat(plans(test, new Relay(Flaw.NONE)).map(plan -> plan.experiment().algorithm().parameters().get("poll")).distinct())
+        assertThat(plans(test, new Relay(Flaw.NONE))
+                        .map(plan -> plan.experiment().algorithm().parameters().get("poll"))
+                        .distinct())
                 .containsExactlyInAnyOrder("70ms", "90ms");
         assertThatThrownBy(healing(Flaw.NONE).vary("pol", "1s")::check).hasMessageContaining("did you mean 'poll'?");
-        assertThatThrownBy(healing(Flaw.NONE).vary("poll", "soon")::check).isInstanceOf(BadInput.class).hasMessageContaining("soon");
+        assertThatThrownBy(healing(Flaw.NONE).vary("poll", "soon")::check)
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining("soon");
         assertThatThrownBy(() -> test.seeds(1, 0)).isInstanceOf(BadInput.class);
     }
 
@@ -97,23 +105,30 @@ class RandomFaultsTest {
         var algorithm = new Declared(model, hasLeader);
         // The planner refuses a size that is too small, an unknown message type, and a role without a leader.
         List<RunPlan> plans = plans(RandomFaults.of(algorithm), algorithm).toList();
-        List<Fault> faults = plans.stream().flatMap(plan -> plan.faults().stream()).toList();
+        List<Fault> faults =
+                plans.stream().flatMap(plan -> plan.faults().stream()).toList();
 
-        assertThat(plans).extracting(RunPlan::experiment)
+        assertThat(plans)
+                .extracting(RunPlan::experiment)
                 .anyMatch(plan -> plan.replicas() % 2 == 0 && plan.tolerate() > 0)
                 .anyMatch(plan -> plan.tolerate() < model.mostTolerated(plan.replicas()))
                 .anyMatch(plan -> plan.workload().pacing() instanceof Workload.ClosedLoop)
                 .anyMatch(plan -> plan.workload().pacing() instanceof Workload.OpenLoop)
                 .anyMatch(plan -> plan.application().name().equals("kv"));
-        assertThat(faults.stream().<Class<?>>map(fault -> fault.effect().getClass()).distinct())
+        assertThat(faults.stream()
+                        .<Class<?>>map(fault -> fault.effect().getClass())
+                        .distinct())
                 .containsExactlyInAnyOrder(Effect.class.getPermittedSubclasses());
         assertThat(faults.stream().anyMatch(RandomFaultsTest::wipes)).isEqualTo(model.toleratesLies());
-        assertThat(faults.stream().anyMatch(fault -> fault.target() instanceof Target.Leader)).isEqualTo(hasLeader);
-        assertThat(plans).allSatisfy(plan -> assertThat(plan.faults().stream()
-                        .filter(fault -> wipes(fault) || fault.duration().isEmpty())
-                        .flatMap(fault -> ((Target.Replicas) fault.target()).ids().stream())
-                        .distinct())
-                .hasSizeLessThanOrEqualTo(plan.experiment().tolerate()));
+        assertThat(faults.stream().anyMatch(fault -> fault.target() instanceof Target.Leader))
+                .isEqualTo(hasLeader);
+        assertThat(plans)
+                .allSatisfy(plan -> assertThat(plan.faults().stream()
+                                .filter(fault ->
+                                        wipes(fault) || fault.duration().isEmpty())
+                                .flatMap(fault -> ((Target.Replicas) fault.target()).ids().stream())
+                                .distinct())
+                        .hasSizeLessThanOrEqualTo(plan.experiment().tolerate()));
     }
 
     private static boolean wipes(Fault fault) {
@@ -122,7 +137,9 @@ class RandomFaultsTest {
 
     private static Stream<RunPlan> plans(RandomFaults test, AlgorithmProvider<?> algorithm) {
         var planner = new Planner(new Catalog(List.of(algorithm), Catalog.load().applications()));
-        return LongStream.range(0, 100).mapToObj(seed -> Resources.parse(Source.of("drawn.yaml", test.file(seed))).plan(planner));
+        return LongStream.range(0, 100)
+                .mapToObj(seed -> Resources.parse(Source.of("drawn.yaml", test.file(seed)))
+                        .plan(planner));
     }
 
     private record Declared(FaultModel faultModel, boolean hasLeader) implements AlgorithmProvider<Relay.Message> {

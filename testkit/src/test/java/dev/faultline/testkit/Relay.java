@@ -110,7 +110,10 @@ record Relay(Flaw flaw) implements AlgorithmProvider<Relay.Message> {
         @Override
         public void onMessage(int from, Message message) {
             switch (message) {
-                case Ask(long after) -> log.entries().tailMap(after, false).forEach((position, batch) -> context.send(from, new Ordered(position, batch)));
+                case Ask(long after) ->
+                    log.entries()
+                            .tailMap(after, false)
+                            .forEach((position, batch) -> context.send(from, new Ordered(position, batch)));
                 case Ordered(long position, Batch batch) -> {
                     boolean gap = position > context.delivered() + 1;
                     if (gap && flaw == Flaw.THROWS) {

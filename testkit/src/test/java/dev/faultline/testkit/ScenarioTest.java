@@ -37,7 +37,8 @@ class ScenarioTest {
         "STEADY_LEADER,      100ms, The leader changed without a fault",
     })
     void failsForATimeoutThatIsTooLongOrTooShort(Scenario scenario, String timeout, String problem) {
-        var algorithm = new Tuned<>(Catalog.load().algorithmNamed("minbft"), "leaderTimeout", Quantities.parseDuration(timeout));
+        var algorithm = new Tuned<>(
+                Catalog.load().algorithmNamed("minbft"), "leaderTimeout", Quantities.parseDuration(timeout));
 
         assertThatThrownBy(() -> scenario.check(algorithm)).hasMessageContaining(problem);
     }
@@ -46,7 +47,8 @@ class ScenarioTest {
     void failsForAnAlgorithmThatPollsWithoutPause() {
         var algorithm = new Tuned<>(new Relay(Flaw.NONE), "poll", Duration.ofNanos(50_000));
 
-        assertThatThrownBy(() -> Scenario.QUIET_WHEN_IDLE.check(algorithm)).hasMessageContaining("An idle replica used");
+        assertThatThrownBy(() -> Scenario.QUIET_WHEN_IDLE.check(algorithm))
+                .hasMessageContaining("An idle replica used");
     }
 
     @Test
@@ -57,7 +59,8 @@ class ScenarioTest {
     }
 
     /** An algorithm with another default for one of its timers. */
-    private record Tuned<M>(AlgorithmProvider<M> original, String parameter, Duration value) implements AlgorithmProvider<M> {
+    private record Tuned<M>(AlgorithmProvider<M> original, String parameter, Duration value)
+            implements AlgorithmProvider<M> {
         @Override
         public String name() {
             return original.name();

@@ -38,7 +38,8 @@ final class Compaction {
         this.term = term;
         snapshots = new Snapshots(context);
         newest = snapshots.restoreNewest();
-        source = new SnapshotSource<>(() -> snapshots.find(newest).map(state -> new SnapshotSource.Offer<>(newest, state)));
+        source = new SnapshotSource<>(
+                () -> snapshots.find(newest).map(state -> new SnapshotSource.Offer<>(newest, state)));
         download = new SnapshotDownload(
                 context,
                 new BackOff(settings.tick().multipliedBy(4), Duration.ofSeconds(4)),

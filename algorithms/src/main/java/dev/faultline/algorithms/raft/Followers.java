@@ -77,7 +77,10 @@ final class Followers {
     }
 
     private void append(Follower follower, List<Entry> entries) {
-        context.send(follower.id, new AppendEntries(term, log.idAt(follower.nextIndex - 1), entries, context.delivered(), follower.attempt));
+        context.send(
+                follower.id,
+                new AppendEntries(
+                        term, log.idAt(follower.nextIndex - 1), entries, context.delivered(), follower.attempt));
         follower.nextIndex += entries.size();
     }
 
@@ -126,7 +129,10 @@ final class Followers {
 
     /** The lowest index from which a follower that still answers is catching up. */
     long lowestNeeded(long nanos) {
-        return heardWithin(nanos).mapToLong(follower -> follower.matchIndex).min().orElse(Long.MAX_VALUE);
+        return heardWithin(nanos)
+                .mapToLong(follower -> follower.matchIndex)
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     private Stream<Follower> heardWithin(long nanos) {

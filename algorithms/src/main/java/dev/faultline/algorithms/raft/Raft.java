@@ -92,18 +92,24 @@ final class Raft implements AtomicBroadcast<Message> {
         switch (message) {
             case PreVote request -> onPreVote(from, request);
             case RequestVote request -> onRequestVote(from, request);
-            case PreVoteReply reply when reply.granted() && current && role instanceof PreCandidate(BitSet votes) -> count(votes, from, this::standForElection);
-            case VoteReply reply when reply.granted() && current && role instanceof Candidate(BitSet votes) -> count(votes, from, this::lead);
+            case PreVoteReply reply
+            when reply.granted() && current && role instanceof PreCandidate(BitSet votes) ->
+                count(votes, from, this::standForElection);
+            case VoteReply reply
+            when reply.granted() && current && role instanceof Candidate(BitSet votes) ->
+                count(votes, from, this::lead);
             case AppendEntries append when current -> onAppendEntries(from, append);
             case InstallSnapshot install when current -> onInstallSnapshot(from, install);
             // The term in the reply deposes a stale leader.
             case AppendEntries _, InstallSnapshot _ -> context.send(from, new Rejected(term.get(), -1, 0));
-            case Accepted reply when current && role instanceof Leader(Followers followers) -> {
+            case Accepted reply
+            when current && role instanceof Leader(Followers followers) -> {
                 followers.onAccepted(from, reply);
                 compaction.onPeerReached(from, reply.matchIndex());
                 advance(followers);
             }
-            case Rejected reply when current && role instanceof Leader(Followers followers) -> {
+            case Rejected reply
+            when current && role instanceof Leader(Followers followers) -> {
                 followers.onRejected(from, reply);
                 followers.replicate();
             }
@@ -164,7 +170,8 @@ final class Raft implements AtomicBroadcast<Message> {
     /** Granting changes nothing here. */
     private void onPreVote(int from, PreVote request) {
         boolean hasLeader = role instanceof Leader || context.nanoTime() - loyalUntil < 0;
-        boolean granted = request.term() == term.get() && !hasLeader && request.last().isAtLeastAsCurrentAs(log.lastId());
+        boolean granted =
+                request.term() == term.get() && !hasLeader && request.last().isAtLeastAsCurrentAs(log.lastId());
         context.send(from, new PreVoteReply(term.get(), granted));
     }
 
@@ -192,7 +199,9 @@ final class Raft implements AtomicBroadcast<Message> {
         switch (role) {
             case PreCandidate(BitSet votes) -> askOthers(votes, new PreVote(term.get(), log.lastId()));
             case Candidate(BitSet votes) -> askOthers(votes, new RequestVote(term.get(), log.lastId()));
-            case Leader(Followers followers) when !settings.checkQuorum() || followers.majorityHeardWithin(timeout.shortestNanos()) -> followers.sendHeartbeats();
+            case Leader(Followers followers)
+            when !settings.checkQuorum() || followers.majorityHeardWithin(timeout.shortestNanos()) ->
+                followers.sendHeartbeats();
             case Leader _, Follower _ -> stepDown();
         }
     }
@@ -262,7 +271,9 @@ final class Raft implements AtomicBroadcast<Message> {
             commit(Math.min(append.leaderCommit(), covered));
             accept(leader, covered);
         } else {
-            context.send(leader, new Rejected(term.get(), append.attempt(), log.retryIndex(previous.index(), context.delivered())));
+            context.send(
+                    leader,
+                    new Rejected(term.get(), append.attempt(), log.retryIndex(previous.index(), context.delivered())));
         }
     }
 
@@ -290,9 +301,10 @@ final class Raft implements AtomicBroadcast<Message> {
                 timeout.onCommitInCurrentTerm();
             }
             if (compaction.isDue()) {
-                compaction.compact(role instanceof Leader(Followers followers)
-                        ? followers.lowestNeeded(timeout.shortestNanos())
-                        : Long.MAX_VALUE);
+                compaction.compact(
+                        role instanceof Leader(Followers followers)
+                                ? followers.lowestNeeded(timeout.shortestNanos())
+                                : Long.MAX_VALUE);
             }
         }
         keptEntries.set(log.lastIndex() - log.baseIndex());

@@ -18,13 +18,19 @@ record Settings(
         int checkpointPeriod) {
 
     private static final Parameter.Time LEADER_TIMEOUT = new Parameter.Time(
-            "leaderTimeout", Duration.ofSeconds(1), "the shortest election timeout; each is drawn from one to two times this");
+            "leaderTimeout",
+            Duration.ofSeconds(1),
+            "the shortest election timeout; each is drawn from one to two times this");
     private static final Parameter.Flag PRE_VOTE =
             new Parameter.Flag("preVote", true, "raise the term only once a majority would vote");
     private static final Parameter.Flag CHECK_QUORUM =
             new Parameter.Flag("checkQuorum", true, "a leader that hears no majority for leaderTimeout steps down");
     private static final Parameter.Count MAX_BATCH_BYTES = new Parameter.Count(
-            "maxBatchBytes", 256 << 10, 1, 4 << 20, "the most request bytes in a batch; the leader never waits to fill one");
+            "maxBatchBytes",
+            256 << 10,
+            1,
+            4 << 20,
+            "the most request bytes in a batch; the leader never waits to fill one");
     private static final Parameter.Count PIPELINE =
             new Parameter.Count("pipeline", 64, 1, 4096, "the most batches that are proposed and not yet executed");
     private static final Parameter.Count CHECKPOINT_PERIOD =

@@ -27,14 +27,18 @@ class RulesTest {
     private final Subject raft = new Subject("checkpointPeriod: 4");
 
     private static AppendEntries append(long term, EntryId previous, long leaderCommit, long... entryTerms) {
-        List<Entry> entries = LongStream.of(entryTerms).mapToObj(of -> new Entry(of, Batch.EMPTY)).toList();
+        List<Entry> entries = LongStream.of(entryTerms)
+                .mapToObj(of -> new Entry(of, Batch.EMPTY))
+                .toList();
         return new AppendEntries(term, previous, entries, leaderCommit, 0);
     }
 
     private static void elect(Subject subject, long term) {
         subject.pass(2000);
         subject.hear(2, new PreVoteReply(term - 1, true));
-        assertThat(subject.hear(2, new VoteReply(term, true))).hasOnlyElementsOfType(AppendEntries.class).hasSize(2);
+        assertThat(subject.hear(2, new VoteReply(term, true)))
+                .hasOnlyElementsOfType(AppendEntries.class)
+                .hasSize(2);
     }
 
     @Test
@@ -136,7 +140,8 @@ class RulesTest {
         elect(raft, 2);
 
         assertThat(raft.hear(2, new Rejected(2, 0, 1)))
-                .containsExactly(new AppendEntries(2, START, append(2, START, 0, 1, 2).entries(), 0, 1));
+                .containsExactly(
+                        new AppendEntries(2, START, append(2, START, 0, 1, 2).entries(), 0, 1));
         assertThat(raft.hear(2, new Rejected(2, 0, 1))).isEmpty();
     }
 

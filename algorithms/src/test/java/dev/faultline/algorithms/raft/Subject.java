@@ -1,7 +1,6 @@
 package dev.faultline.algorithms.raft;
 
 import dev.faultline.algorithms.minbft.Counting;
-import dev.faultline.algorithms.minbft.Counting;
 import dev.faultline.core.Catalog;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Deployment;
@@ -41,7 +40,9 @@ final class Subject {
                 metadata: {name: test}
                 spec: {algorithm: {name: raft, parameters: {%s}}, application: {name: counting}, seed: 1}
                 """.formatted(parameters);
-        deployment = CATALOG.deploy(Resources.parse(Source.of("test.yaml", file)).plan(new Planner(CATALOG)).experiment());
+        deployment = CATALOG.deploy(Resources.parse(Source.of("test.yaml", file))
+                .plan(new Planner(CATALOG))
+                .experiment());
         restart();
     }
 

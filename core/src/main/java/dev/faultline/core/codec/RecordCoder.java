@@ -76,7 +76,8 @@ final class RecordCoder implements Coder {
                         ? PUT_LONG
                         : WRITE.bindTo(new Component(type.getSimpleName() + "." + component.getName(), coder));
         MethodHandle accessor = LOOKUP.unreflect(open(component.getAccessor()));
-        return MethodHandles.filterArguments(put, 1, accessor.asType(methodType(put.type().parameterType(1), Object.class)));
+        return MethodHandles.filterArguments(
+                put, 1, accessor.asType(methodType(put.type().parameterType(1), Object.class)));
     }
 
     private static MethodHandle readerOf(Class<?> type, Coder coder) {
