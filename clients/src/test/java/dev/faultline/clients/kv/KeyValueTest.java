@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class KeyValueTest {
     private static final KeyValue KV = new KeyValue();
 
-    private enum Flaw {
+    enum Flaw {
         NONE,
         STALE_READ,
         LOST_WRITE,
@@ -106,7 +106,7 @@ class KeyValueTest {
         ByteBuffer reply = execute(
                 flaw == Flaw.STALE_READ && read ? old : flaw == Flaw.LOST_WRITE ? copyOf(store) : store, request);
         if (flaw == Flaw.DAMAGED_VALUE && read) {
-            reply.array()[reply.limit() - 1] ^= 1;
+            reply.put(reply.limit() - 1, (byte) ~reply.get(reply.limit() - 1));
         }
         return reply;
     }
