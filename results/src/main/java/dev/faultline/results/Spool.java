@@ -1,12 +1,15 @@
 package dev.faultline.results;
 
 import dev.faultline.model.BadInput;
+import dev.faultline.model.input.Source;
 import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.planning.Limits;
 import dev.faultline.model.planning.PlanWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.WritableByteChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -160,7 +163,14 @@ public final class Spool implements Recorder, AutoCloseable {
         }
         // Each plan repeats all the faults of the one before, so only the latest is kept.
         if (latest != null) {
-            ResultFolder.replace(folder.experiment(), PlanWriter.yaml(latest));
+            String yaml = PlanWriter.yaml(latest);
+            ResultFolder.replace(folder.experiment(), yaml);
+            if (latest.faults().size() > Limits.FAULTS
+                    || yaml.getBytes(StandardCharsets.UTF_8).length > Source.MOST_BYTES) {
+                writer.append(
+                        new RunEvent.Warning(
+                                "experiment.yaml lists more faults than a file may hold, so it is a record only and cannot run again."));
+            }
         }
         writer.flush();
     }

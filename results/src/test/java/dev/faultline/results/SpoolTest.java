@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.faultline.model.BadInput;
+import dev.faultline.model.plan.Effect;
+import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.plan.Target;
+import dev.faultline.model.planning.Limits;
 import dev.faultline.model.planning.PlanWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,7 +23,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -129,6 +135,18 @@ class SpoolTest {
                 .spool(dir);
 
         assertThat(dir.resolve("experiment.yaml")).hasContent(PlanWriter.yaml(latest));
+    }
+
+    @Test
+    void itWarnsOfAPlanThatIsTooLongToRunAgain() throws IOException {
+        var none = Optional.<Duration>empty();
+        var crash = new Fault("crash", new Fault.AtOnce(), none, none, none, new Target.All(), new Effect.Crash(false));
+        var plan = new RunPlan(Script.info().plan().experiment(), Collections.nCopies(Limits.FAULTS + 1, crash));
+        try (Spool spool = Spool.create(dir, Script.info())) {
+            spool.record(new RunEvent.Replayable(plan));
+        }
+
+        assertThat(Results.finish(dir).warnings()).anyMatch(warning -> warning.contains("cannot run again"));
     }
 
     @ParameterizedTest
