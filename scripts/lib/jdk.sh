@@ -45,6 +45,8 @@ use_jdk() {
     find_jdk || die "$JDK_PACKAGE has no JDK in $(conda_prefix "$JDK_PACKAGE")/lib/jvm"
   fi
   PATH=$JAVA_HOME/bin:$PATH
+  # In the C locale, Java garbles file names and arguments that are not ASCII.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac 2>/dev/null
 }
 
 use_maven() {
