@@ -30,17 +30,20 @@ final class RandomExperiment {
         int replicas = replicas(algorithm.faultModel(), cluster);
         int most = algorithm.faultModel().mostTolerated(replicas);
         int tolerated = cluster.chance(0.85) ? most : cluster.between(0, most);
+        // Some bugs show only after several changes of leader. That takes faults that repeat, and time, but little load.
+        boolean storm = cluster.chance(0.3);
+        int healedAt = storm ? 15_000 : 6_000;
         var application = new Dice(seed, "application");
         String spec = String.join(
                 ",\n  ",
                 "seed: %d, replicas: %d, tolerate: %d".formatted(seed, replicas, tolerated),
                 "warmup: 500ms, duration: %dms, drain: 10m, objectives: {longestStall: %s}"
                         .formatted(
-                                RandomSchedule.HEALED_AT_MILLIS + 1000, Quantities.formatDuration(Trial.LONGEST_STALL)),
+                                healedAt + 1000, Quantities.formatDuration(Trial.LONGEST_STALL)),
                 "algorithm: " + plugin(algorithm, choices, new Dice(seed, "algorithm")),
                 "application: " + plugin(application.among(applications), choices, application),
-                loadAndLinks(replicas, new Dice(seed, "load")));
-        return Trial.file(spec, new RandomSchedule(seed, algorithm, kinds, replicas, tolerated).draw());
+                loadAndLinks(replicas, storm, new Dice(seed, "load")));
+        return Trial.file(spec, new RandomSchedule(seed, algorithm, kinds, replicas, tolerated).draw(healedAt, storm));
     }
 
     /** Small clusters are cheap, and their quorums have the least to spare. */
@@ -89,13 +92,13 @@ final class RandomExperiment {
         };
     }
 
-    private static String loadAndLinks(int replicas, Dice dice) {
-        boolean closed = dice.chance(0.25);
+    private static String loadAndLinks(int replicas, boolean light, Dice dice) {
+        boolean closed = !light && dice.chance(0.3);
         String pacing = closed
                 ? "concurrency: " + dice.oneOf(1, 4, 32)
                 : "rate: %d, arrivals: %s"
                         .formatted(
-                                dice.oneOf(3, 20, 20, 50, 400 / replicas),
+                                light ? dice.oneOf(3, 10, 20) : dice.oneOf(3, 20, 20, 50, 400 / replicas),
                                 dice.oneOf("poisson", "poisson", "constant"));
         // Only the way to the replicas and back slows a closed loop down.
         int clientLatency = closed ? dice.oneOf(10, 20) : dice.oneOf(0, 1, 20);

@@ -9,8 +9,6 @@ import java.util.stream.IntStream;
 
 /** Draws faults. While they last anything may fail; afterwards at most f replicas are faulty. */
 final class RandomSchedule {
-    static final int HEALED_AT_MILLIS = 6000;
-
     /** How often each is drawn. Lost messages have the most variety. */
     private static final List<FaultKind> HEALING = List.of(
             FaultKind.CRASH,
@@ -40,19 +38,26 @@ final class RandomSchedule {
         expendable = (dice.chance(0.4) ? this.replicas : dice.shuffled(this.replicas)).subList(0, tolerated);
     }
 
-    List<String> draw() {
+    /** @param healedAt in milliseconds, as are all times here */
+    List<String> draw(int healedAt, boolean storm) {
         List<FaultKind> possible = HEALING.stream().filter(this::isPossible).toList();
         var faults = new ArrayList<String>();
         for (int left = possible.isEmpty() ? 0 : dice.between(1, 9); left > 0; left--) {
-            int at = dice.between(0, HEALED_AT_MILLIS - 100);
-            int duration = dice.between(1, Math.min(dice.oneOf(200, 1500, 4000), HEALED_AT_MILLIS - at));
+            int at = dice.between(0, healedAt - 100);
+            int duration = dice.between(1, Math.min(dice.oneOf(200, 1500, 4000), healedAt - at));
             faults.add("{name: fault-%d, at: %dms, duration: %dms, %s}"
                     .formatted(faults.size(), at, duration, effect(dice.among(possible))));
+        }
+        for (int left = storm && !possible.isEmpty() ? dice.between(1, 3) : 0; left > 0; left--) {
+            int every = dice.between(300, dice.oneOf(1000, 2000, 4000));
+            int duration = every * dice.between(30, 95) / 100;
+            faults.add("{name: fault-%d, at: %dms, every: %dms, duration: %dms, until: %dms, %s}"
+                    .formatted(faults.size(), dice.between(0, every), every, duration, healedAt - duration, blow(possible)));
         }
         // This also shows that the others have caught up, since no quorum is left without them.
         if (isPossible(FaultKind.LASTING) && dice.chance(0.4)) {
             faults.add("{name: lasting, at: %dms, %s}"
-                    .formatted(dice.between(0, HEALED_AT_MILLIS), effect(FaultKind.LASTING)));
+                    .formatted(dice.between(0, healedAt), effect(FaultKind.LASTING)));
         }
         return faults;
     }
@@ -86,11 +91,23 @@ final class RandomSchedule {
         };
     }
 
+    /** Mostly cuts off whoever leads by then, and leaves it running with proposals that nobody else has seen. */
+    private String blow(List<FaultKind> possible) {
+        return possible.contains(FaultKind.OMISSION) && dice.chance(0.6)
+                ? leader() + "omission: {direction: %s}".formatted(dice.oneOf("both", "both", "out"))
+                : effect(dice.among(possible));
+    }
+
     private String target() {
-        String one = "target: {count: 1}, ";
-        String leader = algorithm.hasLeader() ? "target: {role: leader}, " : one;
-        return dice.oneOf(
-                "", leader, leader, leader, one, "target: {count: %d}, ".formatted(dice.between(1, replicas.size())));
+        return dice.oneOf("", leader(), leader(), leader(), drawn(1), drawn(dice.between(1, replicas.size())));
+    }
+
+    private String leader() {
+        return algorithm.hasLeader() ? "target: {role: leader}, " : drawn(1);
+    }
+
+    private static String drawn(int count) {
+        return "target: {count: " + count + "}, ";
     }
 
     private String omission() {
