@@ -5,6 +5,7 @@ import dev.faultline.core.Catalog;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Names;
 import dev.faultline.model.Quantities;
+import dev.faultline.model.planning.Entries;
 import dev.faultline.testkit.FlatMemory;
 import dev.faultline.testkit.RandomFaults;
 import dev.faultline.testkit.Scenario;
@@ -29,9 +30,15 @@ import picocli.CommandLine.Parameters;
 final class TestCommand implements Callable<Integer> {
     private static final int FAILED = 1;
 
-    record Check(String name, boolean passed, String detail) {}
-
-    record Findings(String algorithm, boolean passed, List<Check> checks, List<RandomFaults.Failure> failures) {}
+    private record Check(String name, boolean passed, String detail) {
+        Map<String, Object> entry() {
+            return new Entries()
+                    .put("name", name)
+                    .put("passed", passed)
+                    .put("detail", detail)
+                    .map();
+        }
+    }
 
     private final Terminal terminal;
     private final List<Check> checks = new ArrayList<>();
@@ -100,9 +107,21 @@ final class TestCommand implements Callable<Integer> {
         }));
         boolean passed = checks.stream().allMatch(Check::passed);
         if (json) {
-            terminal.printJson(new Findings(algorithm.name(), passed, checks, failures));
+            terminal.printJson(new Entries()
+                    .put("passed", passed)
+                    .put("checks", checks.stream().map(Check::entry).toList())
+                    .put("failures", failures.stream().map(TestCommand::entry).toList())
+                    .map());
         }
         return passed ? 0 : FAILED;
+    }
+
+    private static Map<String, Object> entry(RandomFaults.Failure failure) {
+        return new Entries()
+                .put("seed", failure.seed())
+                .put("problem", failure.problem())
+                .put("file", failure.file())
+                .map();
     }
 
     private void runSeeds(AlgorithmProvider<?> algorithm) {

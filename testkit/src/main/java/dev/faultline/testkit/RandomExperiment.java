@@ -30,7 +30,8 @@ final class RandomExperiment {
         int replicas = replicas(algorithm.faultModel(), cluster);
         int most = algorithm.faultModel().mostTolerated(replicas);
         int tolerated = cluster.chance(0.85) ? most : cluster.between(0, most);
-        // Some bugs show only after several changes of leader. That takes faults that repeat, and time, but little load.
+        // Some bugs show only after several changes of leader. That takes faults that repeat, and time, but little
+        // load.
         boolean storm = cluster.chance(0.3);
         int healedAt = storm ? 15_000 : 6_000;
         var application = new Dice(seed, "application");
@@ -38,8 +39,7 @@ final class RandomExperiment {
                 ",\n  ",
                 "seed: %d, replicas: %d, tolerate: %d".formatted(seed, replicas, tolerated),
                 "warmup: 500ms, duration: %dms, drain: 10m, objectives: {longestStall: %s}"
-                        .formatted(
-                                healedAt + 1000, Quantities.formatDuration(Trial.LONGEST_STALL)),
+                        .formatted(healedAt + 1000, Quantities.formatDuration(Trial.LONGEST_STALL)),
                 "algorithm: " + plugin(algorithm, choices, new Dice(seed, "algorithm")),
                 "application: " + plugin(application.among(applications), choices, application),
                 loadAndLinks(replicas, storm, new Dice(seed, "load")));

@@ -52,12 +52,17 @@ final class RandomSchedule {
             int every = dice.between(300, dice.oneOf(1000, 2000, 4000));
             int duration = every * dice.between(30, 95) / 100;
             faults.add("{name: fault-%d, at: %dms, every: %dms, duration: %dms, until: %dms, %s}"
-                    .formatted(faults.size(), dice.between(0, every), every, duration, healedAt - duration, blow(possible)));
+                    .formatted(
+                            faults.size(),
+                            dice.between(0, every),
+                            every,
+                            duration,
+                            healedAt - duration,
+                            blow(possible)));
         }
         // This also shows that the others have caught up, since no quorum is left without them.
         if (isPossible(FaultKind.LASTING) && dice.chance(0.4)) {
-            faults.add("{name: lasting, at: %dms, %s}"
-                    .formatted(dice.between(0, healedAt), effect(FaultKind.LASTING)));
+            faults.add("{name: lasting, at: %dms, %s}".formatted(dice.between(0, healedAt), effect(FaultKind.LASTING)));
         }
         return faults;
     }
