@@ -33,6 +33,10 @@ final class Batches {
         return find(proposal) != null;
     }
 
+    int countAt(long position) {
+        return at(position).size();
+    }
+
     int size() {
         return stored.entries().size();
     }

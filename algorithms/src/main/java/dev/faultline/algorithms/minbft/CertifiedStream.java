@@ -63,6 +63,10 @@ final class CertifiedStream {
         }
         messages.put(message.counter(), message);
         extend();
+        // Only a liar certifies this much between two checkpoints.
+        while (messages.size() > 2 * lookahead && messages.firstKey() <= processed) {
+            messages.pollFirstEntry();
+        }
     }
 
     /** Returns the next message that counts, or null if that is missing or the receiver is not ready for it. */

@@ -163,9 +163,7 @@ final class MinBft implements AtomicBroadcast<Message> {
     private void onPrepare(int from, Prepare prepare) {
         Proposal proposal = prepare.proposal();
         receive(from, proposal);
-        boolean isNear =
-                proposal.position() > ordering.floor() && proposal.position() <= ordering.horizon() + settings.window();
-        if (missing.contains(proposal) || (isNear && streams.holds(proposal))) {
+        if (missing.contains(proposal) || (streams.holds(proposal) && ordering.mayNeed(proposal))) {
             missing.onPrepare(from, prepare);
         }
     }

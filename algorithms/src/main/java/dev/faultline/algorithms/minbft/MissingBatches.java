@@ -65,9 +65,10 @@ final class MissingBatches {
         return expected.containsKey(proposal) || lost.containsKey(proposal) || asked.containsKey(proposal);
     }
 
-    /** A COMMIT can overtake the PREPARE, so this only starts to wait. */
+    /** A COMMIT can overtake the PREPARE, so this waits for a primary that is in reach. */
     void expect(Proposal proposal, IntStream holders) {
-        holders.forEach(searchFor(proposal, expected).holders::add);
+        holders.forEach(searchFor(proposal, peers.isHeard(proposal.sender()) ? expected : lost).holders::add);
+        fetch();
     }
 
     /** Returns whether all batches above the position are here, and fetches those that are not. */
@@ -92,7 +93,8 @@ final class MissingBatches {
         batches.store(proposal.position(), prepare.batch());
         expected.remove(proposal);
         lost.remove(proposal);
-        if (asked.remove(proposal) != null && asked.isEmpty()) {
+        if (asked.remove(proposal) instanceof Search answered
+                && (asked.isEmpty() || (answered.attempts == 1 && context.nanoTime() - answered.since < tickNanos))) {
             patience.reset();
         }
         // Links keep order, so the primary's earlier PREPAREs will not come any more.

@@ -18,6 +18,8 @@ final class Ordering {
     /** A laggard keeps this many windows below the stable checkpoint, to go on from a snapshot that took a while. */
     private static final int WINDOWS_KEPT = 2;
 
+    private static final int BATCHES_PER_POSITION = 4;
+
     /** One position of the installed view. A COMMIT can come before the proposal's turn in the primary's stream. */
     private static final class Slot {
         final Tally<Proposal, Certificate> votes = new Tally<>();
@@ -77,6 +79,15 @@ final class Ordering {
     boolean isReadyFor(Mark vote) {
         long view = views.installed().view();
         return vote.view() < view || (vote.view() == view && vote.position() <= horizon());
+    }
+
+    /** Whether to store a batch before its proposal's turn. A liar gets bounded room, and a wrong no costs a fetch. */
+    boolean mayNeed(Proposal proposal) {
+        return proposal.view() == views.current()
+                && proposal.sender() == settings.primaryOf(proposal.view())
+                && proposal.position() > floor()
+                && proposal.position() <= horizon() + settings.window()
+                && batches.countAt(proposal.position()) < BATCHES_PER_POSITION;
     }
 
     void onProposal(Proposal proposal) {

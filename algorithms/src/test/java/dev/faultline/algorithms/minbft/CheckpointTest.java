@@ -17,6 +17,7 @@ import dev.faultline.algorithms.minbft.Message.Status;
 import dev.faultline.algorithms.minbft.Message.StreamPart;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
+import dev.faultline.api.Snapshot;
 import dev.faultline.api.TrustedCounter;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +26,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckpointTest {
     @Test
@@ -172,6 +175,28 @@ class CheckpointTest {
         cluster.tamper(letter -> letter);
         cluster.pass(TIMEOUT.multipliedBy(4));
         assertThat(cluster.position(3)).isEqualTo(8);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 3", "1, 2"})
+    void aSnapshotFromALaterViewIsNotContinuedWithTheVotesOfAnEarlier(long snapshotView, long reached) {
+        var cluster = new Cluster(3, "checkpointPeriod: 2", 0, 1);
+        Liar primary = cluster.liar(0);
+        Liar backup = cluster.liar(1);
+        Prepare beyondAGap = primary.prepare(0, 3, cluster.newBatch());
+        primary.send(2, beyondAGap);
+        backup.send(2, backup.commit(beyondAGap.proposal()));
+        Snapshot snapshot = backup.execute(cluster.newBatch(), cluster.newBatch());
+        var id = new CheckpointId(
+                snapshotView, 2, backup.digest(snapshot), snapshot.state().length());
+        var stable = new StableCheckpoint(
+                id, List.of(primary.checkpoint(id).ui(), backup.checkpoint(id).ui()));
+
+        backup.send(2, new Proofs(stable, Optional.empty()), backup.status(2));
+        cluster.pass(Duration.ofMillis(200));
+        backup.send(2, new SnapshotPart(new Part<>(stable, 0, snapshot.state())));
+
+        assertThat(cluster.position(2)).isEqualTo(reached);
     }
 
     private static Letter corruptSnapshot(Letter letter) {

@@ -18,7 +18,9 @@ import dev.faultline.api.BroadcastContext;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
 import dev.faultline.api.FaultModel;
+import dev.faultline.api.Snapshot;
 import dev.faultline.api.TrustedCounter.Certificate;
+import dev.faultline.api.TrustedCounter.Mark;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -49,6 +51,15 @@ final class Liar implements AlgorithmProvider<Message>, AtomicBroadcast<Message>
 
     Prepare prepare(long view, long position, Batch batch) {
         return new Prepare(certify(ui -> new Proposal(view, position, batch.digest(), ui)), batch);
+    }
+
+    /** Certifies a proposal without raising the counter's mark, so that a later log could begin after it. */
+    Prepare prepareUnmarked(long position, Batch batch) {
+        Digest digest = digest(new Proposal(0, position, batch.digest(), Usig.BLANK));
+        return new Prepare(
+                new Proposal(
+                        0, position, batch.digest(), context.trustedCounter().certify(digest, Mark.ZERO)),
+                batch);
     }
 
     Commit commit(Proposal proposal) {
@@ -85,6 +96,11 @@ final class Liar implements AlgorithmProvider<Message>, AtomicBroadcast<Message>
     /** A heartbeat, which makes the others take it for alive, and for being at this position. */
     Status status(long delivered) {
         return new Status(0, 0, delivered, Collections.nCopies(context.replicas(), 0L), true, List.of());
+    }
+
+    Snapshot execute(Batch... batches) {
+        Stream.of(batches).forEach(context::deliver);
+        return context.snapshot();
     }
 
     Digest digest(Record value) {

@@ -114,6 +114,15 @@ class NormalCaseTest {
     }
 
     @Test
+    void aVoteThatItsCounterDoesNotAttestIsVoid() {
+        var cluster = new Cluster(3, "", 0);
+
+        cluster.liar(0).broadcast(cluster.liar(0).prepareUnmarked(1, cluster.newBatch()));
+
+        assertThat(cluster.sent(1, Commit.class)).isEmpty();
+    }
+
+    @Test
     void onlyThePrimaryProposes() {
         var cluster = new Cluster(3, "", 2);
         Liar backup = cluster.liar(2);
@@ -199,6 +208,21 @@ class NormalCaseTest {
         cluster.pass(MOMENT.multipliedBy(3));
         assertThat(cluster.positions(1, 2, 3)).containsOnly(1L);
         assertThat(cluster.views(1, 2, 3)).containsOnly(0L);
+    }
+
+    @Test
+    void aFloodOfCertifiedMessagesIsNotKept() {
+        var cluster = new Cluster(3, "", 2);
+        cluster.crash(1);
+        Liar backup = cluster.liar(2);
+
+        for (int position = 1; position <= 10_000; position++) {
+            backup.send(0, backup.prepare(0, position % 100, cluster.newBatch()));
+        }
+        cluster.pass(Cluster.TIMEOUT);
+
+        assertThat(cluster.metric(0, "keptMessages")).isEqualTo(8192);
+        assertThat(cluster.metric(0, "keptBatches")).isZero();
     }
 
     @Test

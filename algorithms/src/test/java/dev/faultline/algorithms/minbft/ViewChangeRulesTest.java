@@ -3,10 +3,12 @@ package dev.faultline.algorithms.minbft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.faultline.algorithms.common.CheckpointId;
+import dev.faultline.algorithms.minbft.Certified.Departure;
 import dev.faultline.algorithms.minbft.Certified.Proposal;
 import dev.faultline.algorithms.minbft.Message.Rejoin;
 import dev.faultline.algorithms.minbft.Message.ViewChange;
 import dev.faultline.api.Digest;
+import dev.faultline.api.TrustedCounter.Certificate;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -81,6 +83,16 @@ class ViewChangeRulesTest {
                         1, List.of(new Rejoin(two.log().getFirst().ui())))))
                 .isFalse();
         assertThat(isValid(one.viewChange(1, List.of(proposal)))).isFalse();
+    }
+
+    @Test
+    void aViewChangeNeedsItsOwnCertificate() {
+        ViewChange genuine = two.viewChange(1, List.of());
+        var ui = genuine.departure().ui();
+        var renamed = new Departure(1, genuine.departure().evidence(), new Certificate(1, 1, ui.mark(), ui.tag()));
+
+        assertThat(isValid(new ViewChange(renamed, genuine.evidence(), List.of())))
+                .isFalse();
     }
 
     @Test

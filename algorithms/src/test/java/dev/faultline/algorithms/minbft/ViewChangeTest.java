@@ -245,6 +245,22 @@ class ViewChangeTest {
     }
 
     @Test
+    void onlyThePrimarySendsTheNewView() {
+        var cluster = new Cluster(3, "skipSilentLeaders: false", 0, 1);
+        Liar backup = cluster.liar(0);
+        ViewChange ofZero = backup.viewChange(1, List.of());
+        backup.send(2, backup.request(1), cluster.liar(1).request(1), ofZero);
+        ViewChange ofTwo = cluster.sent(2, ViewChange.class).getFirst();
+        var start = new Start(1, StableCheckpoint.GENESIS, List.of());
+
+        backup.send(2, backup.newView(start, ofZero, ofTwo));
+        assertThat(cluster.sent(2, NewViewCommit.class)).isEmpty();
+
+        cluster.liar(1).send(2, cluster.liar(1).newView(start, ofZero, ofTwo));
+        assertThat(cluster.sent(2, NewViewCommit.class)).hasSize(1);
+    }
+
+    @Test
     void logsGrowByAFewMessagesWithEachViewThatFails() {
         var cluster = new Cluster(3, "leaderTimeout: 10ms, skipSilentLeaders: false");
         cluster.drop(letter -> letter.is(Prepare.class) || letter.is(StreamPart.class));
@@ -301,6 +317,18 @@ class ViewChangeTest {
             cluster.pass(MOMENT);
 
             assertThat(cluster.sent(2, NewViewCommit.class)).isEmpty();
+        }
+
+        @Test
+        void aBackupVotesForTheStartOnlyOnceItHasItsBatches() {
+            cluster.drop(letter -> letter.is(Prepare.class));
+            primary.broadcast(primary.newView(right, ofZero, ofTwo));
+            cluster.pass(MOMENT);
+            assertThat(cluster.sent(2, NewViewCommit.class)).isEmpty();
+
+            cluster.heal();
+            cluster.pass(MOMENT);
+            assertThat(cluster.sent(2, NewViewCommit.class)).hasSize(1);
         }
 
         @Test

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What MinBFT promises with its default parameters, in virtual time. */
+/** What MinBFT promises with its default parameters, beyond what all algorithms do. Times are virtual. */
 class MinBftTest {
     private static Trial run(String spec, String... faults) {
         return Trial.run(Trial.file("algorithm: {name: minbft}, seed: 1, warmup: 2s, " + spec, List.of(faults)))
@@ -76,6 +76,27 @@ class MinBftTest {
     }
 
     @Test
+    void theBatchesThatADeadPrimaryLeftHalfSentDelayTheViewChangeByLittle() {
+        Trial trial = run(
+                "replicas: 3, duration: 3s, workload: {rate: 2000}, network: {latency: 10ms, jitter: 2ms}",
+                "{name: loss, at: 1s, target: {role: leader}, crash: {}}");
+
+        assertThat(trial.percentile(100)).isLessThan(Duration.ofMillis(1400));
+    }
+
+    @Test
+    void aBackupThatIsCutOffFromThePrimaryKeepsUpThroughTheOthers() {
+        Trial trial = run(
+                "replicas: 3, duration: 5s, workload: {rate: 500}, network: {latency: 1ms}",
+                "{name: cut, at: start, partition: {links: [[0, 2]]}}");
+
+        assertThat(trial.peak("stateTransfers"))
+                .as("in a dozen checkpoint periods")
+                .isLessThan(3);
+        assertThat(trial.peak("viewChangeRequests")).isZero();
+    }
+
+    @Test
     void aRestartedReplicaCatchesUpUnderLoadOnSlowLinks() {
         Trial trial = run(
                 "replicas: 3, duration: 12s, application: {name: kv}, workload: {rate: 1000}, network: {latency: 150ms}",
@@ -87,13 +108,6 @@ class MinBftTest {
     }
 
     @Test
-    void idlenessChangesNoView() {
-        Trial trial = run("replicas: 3, duration: 2m, workload: {rate: 0.05, arrivals: constant}");
-
-        assertThat(trial.peak("viewChangeRequests")).isZero();
-    }
-
-    @Test
     void overloadChangesNoViewAndFetchesNothing() {
         Trial trial = run(
                 "replicas: 3, duration: 2s, drain: 60s, network: {bandwidth: 10mbit}, workload: {rate: 3000, payloadBytes: 1000}");
@@ -101,16 +115,5 @@ class MinBftTest {
         assertThat(trial.percentile(100)).isGreaterThan(Duration.ofSeconds(5));
         assertThat(trial.peak("viewChangeRequests")).isZero();
         assertThat(trial.peak("batchFetches")).isZero();
-    }
-
-    @Test
-    void whatIsKeptStaysWithinTheWindowEvenWithAReplicaDown() {
-        Trial trial = run(
-                "replicas: 3, duration: 30s, workload: {rate: 500}",
-                "{name: loss, at: 1s, target: {replicas: [0]}, crash: {}}");
-
-        assertThat(trial.peak("stableCheckpoint")).isGreaterThan(10_000);
-        assertThat(trial.peak("keptBatches")).isLessThanOrEqualTo(512);
-        assertThat(trial.peak("keptMessages")).isLessThanOrEqualTo(3 * 512);
     }
 }
