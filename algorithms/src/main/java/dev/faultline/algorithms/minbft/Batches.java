@@ -54,6 +54,7 @@ final class Batches {
     }
 
     private List<Batch> at(long position) {
-        return stored.get(position) instanceof AtPosition found ? found.batches() : List.of();
+        AtPosition found = stored.get(position);
+        return found == null ? List.of() : found.batches();
     }
 }

@@ -47,10 +47,10 @@ public sealed interface Message {
         }
     }
 
-    /** @param reasons the f+1 requests that moved the sender, and that move whoever sees them */
+    /** Its reasons are the f+1 requests that moved the sender, and they move whoever sees them. */
     record ViewChange(Departure departure, Evidence evidence, List<ReqViewChange> reasons) implements Message {}
 
-    /** @param start the digest of the {@link Start} that follows from the view changes */
+    /** Names a majority's view changes, and the digest of the {@link Start} that follows from them. */
     record NewView(long view, List<Departure> viewChanges, Digest start, Certificate ui) implements Message, Certified {
         static Mark markOf(long view) {
             return new Mark(view, 0);
@@ -110,7 +110,7 @@ public sealed interface Message {
 
     record FetchStream(int sender, long fromCounter) implements Message {}
 
-    /** @param stable explains why the messages may start later than asked */
+    /** The checkpoint explains why the messages may start later than asked. */
     record StreamPart(StableCheckpoint stable, List<Certified> messages) implements Message {}
 
     /** Answered by a {@link Prepare}. */

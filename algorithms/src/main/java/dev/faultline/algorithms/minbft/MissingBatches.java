@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.SequencedMap;
 import java.util.Set;
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -93,30 +93,32 @@ final class MissingBatches {
         batches.store(proposal.position(), prepare.batch());
         expected.remove(proposal);
         lost.remove(proposal);
-        if (asked.remove(proposal) instanceof Search answered
+        Search answered = asked.remove(proposal);
+        if (answered != null
                 && (asked.isEmpty() || (answered.attempts == 1 && context.nanoTime() - answered.since < tickNanos))) {
             patience.reset();
         }
         // Links keep order, so the primary's earlier PREPAREs will not come any more.
-        giveUpOn((earlier, _) -> earlier.sender() == from && earlier.counter() < proposal.counter());
+        giveUpOn(
+                earlier -> earlier.getKey().sender() == from && earlier.getKey().counter() < proposal.counter());
     }
 
     /** For when the proposals themselves had to be fetched. */
     void fetchExpected() {
-        giveUpOn((_, _) -> true);
+        giveUpOn(_ -> true);
     }
 
     void onFetch(int from, Proposal proposal) {
-        if (batches.find(proposal) instanceof Batch batch) {
+        Batch batch = batches.find(proposal);
+        if (batch != null) {
             context.send(from, new Prepare(proposal, batch));
         }
     }
 
     void onTick() {
         long now = context.nanoTime();
-        while (asked.firstEntry() instanceof Map.Entry<Proposal, Search> oldest
-                && now - oldest.getValue().since >= patience.nanos()) {
-            asked.remove(oldest.getKey());
+        while (!asked.isEmpty() && now - asked.firstEntry().getValue().since >= patience.nanos()) {
+            Map.Entry<Proposal, Search> oldest = asked.pollFirstEntry();
             lost.put(oldest.getKey(), oldest.getValue());
             // Fetches that were under way together fail together, which is one failure.
             if (oldest.getValue().since - lastBackOff >= 0) {
@@ -125,7 +127,7 @@ final class MissingBatches {
             }
         }
         // While the primary's batches keep coming, this replica is slow and not cut off.
-        giveUpOn((_, search) -> Math.min(now - search.since, now - lastFromPrimary) >= tickNanos);
+        giveUpOn(search -> Math.min(now - search.getValue().since, now - lastFromPrimary) >= tickNanos);
     }
 
     void clear() {
@@ -146,17 +148,17 @@ final class MissingBatches {
         return stage.computeIfAbsent(proposal, _ -> new Search(context.nanoTime()));
     }
 
-    private void giveUpOn(BiPredicate<Proposal, Search> isLost) {
-        while (expected.firstEntry() instanceof Map.Entry<Proposal, Search> first
-                && isLost.test(first.getKey(), first.getValue())) {
-            expected.remove(first.getKey());
+    private void giveUpOn(Predicate<Map.Entry<Proposal, Search>> isLost) {
+        while (!expected.isEmpty() && isLost.test(expected.firstEntry())) {
+            Map.Entry<Proposal, Search> first = expected.pollFirstEntry();
             lost.put(first.getKey(), first.getValue());
         }
         fetch();
     }
 
     private void fetch() {
-        while (asked.size() < MAX_FETCHES && lost.firstEntry() instanceof Map.Entry<Proposal, Search> first) {
+        while (asked.size() < MAX_FETCHES && !lost.isEmpty()) {
+            Map.Entry<Proposal, Search> first = lost.firstEntry();
             Search search = first.getValue();
             OptionalInt peer = whomToAsk(first.getKey(), search);
             if (peer.isEmpty()) {

@@ -158,18 +158,24 @@ final class Ordering {
     }
 
     private void commit() {
-        while (slots.get(nextVote()) instanceof Slot slot
-                && slot.proposal instanceof Proposal proposal
-                && batches.has(proposal)) {
+        while (true) {
+            Slot slot = slots.get(nextVote());
+            Proposal proposal = slot == null ? null : slot.proposal;
+            if (proposal == null || !batches.has(proposal)) {
+                return;
+            }
             log.broadcast(ui -> new Commit(proposal, ui));
         }
     }
 
     private void execute() {
         // After a snapshot from a later view, this view's votes belong to a history that was given up.
-        while (executedView <= views.installed().view()
-                && decided(context.delivered() + 1) instanceof Proposal proposal
-                && batches.find(proposal) instanceof Batch batch) {
+        while (executedView <= views.installed().view()) {
+            Proposal proposal = decided(context.delivered() + 1);
+            Batch batch = proposal == null ? null : batches.find(proposal);
+            if (proposal == null || batch == null) {
+                return;
+            }
             context.deliver(batch);
             slots.remove(proposal.position());
             executedView = Math.max(executedView, proposal.view());

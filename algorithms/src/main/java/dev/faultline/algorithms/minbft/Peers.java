@@ -51,7 +51,8 @@ final class Peers {
         if (replica == context.self()) {
             return hearsMajority();
         }
-        return isHeard(replica) && (!(statuses.get(replica) instanceof Status status) || status.hearsMajority());
+        Status status = statuses.get(replica);
+        return isHeard(replica) && (status == null || status.hearsMajority());
     }
 
     /** Draws at random, so that a peer that boasts and never answers holds nothing up for long. */

@@ -94,8 +94,8 @@ final class ViewChangeRules {
                         proposal -> proposal,
                         BinaryOperator.minBy(Comparator.comparingLong(Proposal::counter))));
         var proposals = new ArrayList<Proposal>();
-        while (byPosition.get(checkpoint.position() + proposals.size() + 1) instanceof Proposal next) {
-            proposals.add(next);
+        for (long position = checkpoint.position() + 1; byPosition.containsKey(position); position++) {
+            proposals.add(byPosition.get(position));
         }
         return new Start(view, checkpoint, List.copyOf(proposals));
     }

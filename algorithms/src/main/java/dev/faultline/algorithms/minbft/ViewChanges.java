@@ -72,7 +72,8 @@ final class ViewChanges {
     /** Forgets the last attempt. After a restart, takes up the one that was under way. */
     void reset() {
         attempt = new Attempt();
-        if (own.get(0) instanceof ViewChange sent) {
+        ViewChange sent = own.get(0);
+        if (sent != null) {
             onViewChange(sent);
         }
     }
@@ -121,7 +122,9 @@ final class ViewChanges {
         if (primary() == context.self() && log.mark().compareTo(NewView.markOf(view)) < 0) {
             sendNewView(view, stable);
         }
-        if (!(attempt.newView instanceof NewView newView) || !(recompute(newView) instanceof Start start)) {
+        NewView newView = attempt.newView;
+        Start start = newView == null ? null : recompute(newView);
+        if (newView == null || start == null) {
             return Optional.empty();
         }
         if (!attempt.voted && missing.require(start.proposals(), stable.position(), primary())) {
@@ -149,7 +152,8 @@ final class ViewChanges {
     }
 
     void onFetch(int from, FetchViewChange fetch) {
-        if (isAbout(fetch.view()) && attempt.viewChanges.get(fetch.sender()) instanceof Checked held) {
+        Checked held = attempt.viewChanges.get(fetch.sender());
+        if (held != null && isAbout(fetch.view())) {
             context.send(from, held.message());
         }
     }
@@ -200,8 +204,8 @@ final class ViewChanges {
     }
 
     private boolean holds(Departure departure) {
-        return attempt.viewChanges.get(departure.sender()) instanceof Checked held
-                && held.departure().equals(departure);
+        Checked held = attempt.viewChanges.get(departure.sender());
+        return held != null && held.departure().equals(departure);
     }
 
     private boolean isAbout(long view) {

@@ -81,7 +81,8 @@ final class ViewRequests {
 
     /** What moved this replica to the view that it is changing to. */
     List<ReqViewChange> reasons() {
-        return views.isChanging() && stored.get(0) instanceof Reasons reasons ? reasons.requests() : List.of();
+        Reasons reasons = stored.get(0);
+        return views.isChanging() && reasons != null ? reasons.requests() : List.of();
     }
 
     /** What the heartbeat repeats. */
@@ -91,7 +92,7 @@ final class ViewRequests {
     }
 
     private boolean isNews(ReqViewChange request) {
-        return request.view()
-                > (open.get(request.replica()) instanceof ReqViewChange known ? known.view() : views.current());
+        ReqViewChange known = open.get(request.replica());
+        return request.view() > (known == null ? views.current() : known.view());
     }
 }
