@@ -64,6 +64,10 @@ final class TestCommand implements Callable<Integer> {
             description = "Draw a parameter from these values only.")
     Map<String, String> choices = new LinkedHashMap<>();
 
+    @Option(names = "--application", paramLabel = "NAME", description = "Give every seed this application.")
+    @Nullable
+    String application;
+
     @Option(names = "--scenarios", description = "Run the scenarios that every built-in algorithm passes.")
     boolean scenarios;
 
@@ -83,7 +87,8 @@ final class TestCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        AlgorithmProvider<?> algorithm = Catalog.load().algorithmNamed(name);
+        Catalog catalog = Catalog.load();
+        AlgorithmProvider<?> algorithm = catalog.algorithmNamed(name);
         Optional<Duration> span = Optional.ofNullable(memory).map(Quantities::parseDuration);
         if (span.isPresent() && span.get().compareTo(FlatMemory.SHORTEST) < 0) {
             throw new BadInput(
@@ -91,8 +96,9 @@ final class TestCommand implements Callable<Integer> {
                     "so short a run shows no trend",
                     "give at least " + Quantities.formatDuration(FlatMemory.SHORTEST));
         }
-        if (seeds != null || firstSeed != null || !choices.isEmpty() || (!scenarios && span.isEmpty())) {
-            runSeeds(algorithm);
+        boolean seedsAsked = seeds != null || firstSeed != null || application != null || !choices.isEmpty();
+        if (seedsAsked || (!scenarios && span.isEmpty())) {
+            runSeeds(algorithm, catalog);
         }
         for (Scenario scenario : scenarios ? List.of(Scenario.values()) : List.<Scenario>of()) {
             attempt(Names.spelling(scenario).replace('_', ' '), () -> {
@@ -124,10 +130,13 @@ final class TestCommand implements Callable<Integer> {
                 .map();
     }
 
-    private void runSeeds(AlgorithmProvider<?> algorithm) {
+    private void runSeeds(AlgorithmProvider<?> algorithm, Catalog catalog) {
         long first = Objects.requireNonNullElse(firstSeed, 1L);
         long count = Objects.requireNonNullElse(seeds, (long) RandomFaults.DEFAULT_SEEDS);
         RandomFaults test = RandomFaults.of(algorithm).seeds(first, count);
+        if (application != null) {
+            test.application(catalog.applicationNamed(application));
+        }
         choices.forEach((parameter, values) -> test.vary(parameter, (Object[]) values.split(",")));
         test.failures().forEach(failure -> {
             print(failures.isEmpty() ? failure.report() : failure.headline());

@@ -92,6 +92,7 @@ class MainTest {
         "rafft, --seeds=1,     did you mean 'raft'?",
         "raft,  --seeds=0,     give at least one seed",
         "raft,  --vary=pipe=1, unknown parameter 'pipe'",
+        "raft,  --application=kw, did you mean 'kv'?",
         "raft,  --memory=1s,   give at least 20s"
     })
     void refusesATestThatCannotRun(String algorithm, String option, String message) {

@@ -56,11 +56,11 @@ public final class Catalog implements PluginRules {
 
     /** Throws {@link BadInput} that suggests the nearest known name. */
     public AlgorithmProvider<?> algorithmNamed(String name) {
-        AlgorithmProvider<?> provider = algorithms.get(name);
-        if (provider == null) {
-            throw Names.unknown("", "algorithm", name, algorithms.keySet());
-        }
-        return provider;
+        return find(algorithms, "", "algorithm", name);
+    }
+
+    public ApplicationProvider applicationNamed(String name) {
+        return find(applications, "", "application", name);
     }
 
     /** Loads what the plan names. A parameter that the plan leaves out has its default. */
@@ -147,9 +147,13 @@ public final class Catalog implements PluginRules {
     }
 
     private static <P extends Provider> P find(Map<String, P> providers, String what, String name) {
+        return find(providers, "name", what, name);
+    }
+
+    private static <P extends Provider> P find(Map<String, P> providers, String field, String what, String name) {
         P provider = providers.get(name);
         if (provider == null) {
-            throw Names.unknown("name", what, name, providers.keySet());
+            throw Names.unknown(field, what, name, providers.keySet());
         }
         return provider;
     }

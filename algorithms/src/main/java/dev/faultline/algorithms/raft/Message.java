@@ -9,6 +9,9 @@ import java.util.List;
 public sealed interface Message {
     long term();
 
+    /** The answer to anything from an earlier term. */
+    record Outdated(long term) implements Message {}
+
     /** Asks whether the receiver would vote for the sender in {@code term + 1}. */
     record PreVote(long term, EntryId last) implements Message {}
 
@@ -37,6 +40,7 @@ public sealed interface Message {
 
     record FetchSnapshot(long term, SnapshotSource.Request request) implements Message {}
 
+    /** Its term keeps the receiver from showing an earlier leader, as committed, entries which that leader lacks. */
     record SnapshotPart(long term, SnapshotSource.Part<CheckpointId> part) implements Message {}
 
     record Entry(long term, Batch batch) {}

@@ -6,6 +6,7 @@ import dev.faultline.algorithms.raft.Message.Entry;
 import dev.faultline.algorithms.raft.Message.EntryId;
 import dev.faultline.algorithms.raft.Message.FetchSnapshot;
 import dev.faultline.algorithms.raft.Message.InstallSnapshot;
+import dev.faultline.algorithms.raft.Message.Outdated;
 import dev.faultline.algorithms.raft.Message.PreVote;
 import dev.faultline.algorithms.raft.Message.PreVoteReply;
 import dev.faultline.algorithms.raft.Message.Rejected;
@@ -83,39 +84,27 @@ final class Raft implements AtomicBroadcast<Message> {
 
     @Override
     public void onMessage(int from, Message message) {
-        // Pre-votes carry the sender's real term, never the one that it hopes for, so this holds for them too.
+        // Pre-votes carry the sender's real term, never the one that it hopes for, so §5.1 holds for them too.
+        if (message.term() < term.get()) {
+            context.send(from, new Outdated(term.get()));
+            return;
+        }
         if (message.term() > term.get()) {
             enterTerm(message.term());
             stepDown();
         }
-        boolean current = message.term() == term.get();
         switch (message) {
             case PreVote request -> onPreVote(from, request);
+            case PreVoteReply reply -> onPreVoteReply(from, reply);
             case RequestVote request -> onRequestVote(from, request);
-            case PreVoteReply reply
-            when reply.granted() && current && role instanceof PreCandidate(BitSet votes) ->
-                count(votes, from, this::standForElection);
-            case VoteReply reply
-            when reply.granted() && current && role instanceof Candidate(BitSet votes) ->
-                count(votes, from, this::lead);
-            case AppendEntries append when current -> onAppendEntries(from, append);
-            case InstallSnapshot install when current -> onInstallSnapshot(from, install);
-            // The term in the reply deposes a stale leader.
-            case AppendEntries _, InstallSnapshot _ -> context.send(from, new Rejected(term.get(), -1, 0));
-            case Accepted reply
-            when current && role instanceof Leader(Followers followers) -> {
-                followers.onAccepted(from, reply);
-                compaction.onPeerReached(from, reply.matchIndex());
-                advance(followers);
-            }
-            case Rejected reply
-            when current && role instanceof Leader(Followers followers) -> {
-                followers.onRejected(from, reply);
-                followers.replicate();
-            }
+            case VoteReply reply -> onVoteReply(from, reply);
+            case AppendEntries append -> onAppendEntries(from, append);
+            case Accepted reply -> onAccepted(from, reply);
+            case Rejected reply -> onRejected(from, reply);
+            case InstallSnapshot install -> onInstallSnapshot(from, install);
             case FetchSnapshot fetch -> compaction.serve(from, fetch);
             case SnapshotPart snapshot -> compaction.receive(from, snapshot.part());
-            case PreVoteReply _, VoteReply _, Accepted _, Rejected _ -> {}
+            case Outdated _ -> {}
         }
     }
 
@@ -127,7 +116,6 @@ final class Raft implements AtomicBroadcast<Message> {
     /** Leaves a running election timer alone, or a candidate that cannot win would hold back those that can. */
     private void stepDown() {
         role = new Follower();
-        tick.stop();
         if (!election.isRunning()) {
             election.start(timeout.draw());
         }
@@ -137,10 +125,22 @@ final class Raft implements AtomicBroadcast<Message> {
 
     private void onElectionTimeout() {
         if (settings.preVote()) {
-            var votes = new BitSet();
-            campaign(new PreCandidate(votes));
-            count(votes, context.self(), this::standForElection);
+            campaign(new PreCandidate(new BitSet()));
+            onPreVoteReply(context.self(), new PreVoteReply(term.get(), true));
         } else {
+            standForElection();
+        }
+    }
+
+    /** Granting changes nothing here. */
+    private void onPreVote(int from, PreVote request) {
+        boolean hasLeader = role instanceof Leader || context.nanoTime() - loyalUntil < 0;
+        boolean granted = !hasLeader && request.last().isAtLeastAsCurrentAs(log.lastId());
+        context.send(from, new PreVoteReply(term.get(), granted));
+    }
+
+    private void onPreVoteReply(int from, PreVoteReply reply) {
+        if (reply.granted() && role instanceof PreCandidate(BitSet votes) && winsWith(votes, from)) {
             standForElection();
         }
     }
@@ -149,9 +149,25 @@ final class Raft implements AtomicBroadcast<Message> {
         enterTerm(term.get() + 1);
         voteFor(context.self());
         elections.add(1);
-        var votes = new BitSet();
-        campaign(new Candidate(votes));
-        count(votes, context.self(), this::lead);
+        campaign(new Candidate(new BitSet()));
+        onVoteReply(context.self(), new VoteReply(term.get(), true));
+    }
+
+    private void onRequestVote(int from, RequestVote request) {
+        boolean free = votedInTerm.get() < term.get();
+        boolean granted = (free || votedFor.get() == from) && request.last().isAtLeastAsCurrentAs(log.lastId());
+        if (granted && free) {
+            voteFor(from);
+            stepDown();
+            election.start(timeout.draw());
+        }
+        context.send(from, new VoteReply(term.get(), granted));
+    }
+
+    private void onVoteReply(int from, VoteReply reply) {
+        if (reply.granted() && role instanceof Candidate(BitSet votes) && winsWith(votes, from)) {
+            lead();
+        }
     }
 
     private void campaign(Role as) {
@@ -160,32 +176,9 @@ final class Raft implements AtomicBroadcast<Message> {
         onTick();
     }
 
-    private void count(BitSet votes, int voter, Runnable onMajority) {
+    private boolean winsWith(BitSet votes, int voter) {
         votes.set(voter);
-        if (votes.cardinality() >= settings.majority()) {
-            onMajority.run();
-        }
-    }
-
-    /** Granting changes nothing here. */
-    private void onPreVote(int from, PreVote request) {
-        boolean hasLeader = role instanceof Leader || context.nanoTime() - loyalUntil < 0;
-        boolean granted =
-                request.term() == term.get() && !hasLeader && request.last().isAtLeastAsCurrentAs(log.lastId());
-        context.send(from, new PreVoteReply(term.get(), granted));
-    }
-
-    private void onRequestVote(int from, RequestVote request) {
-        boolean free = votedInTerm.get() < term.get();
-        boolean granted = request.term() == term.get()
-                && (free || votedFor.get() == from)
-                && request.last().isAtLeastAsCurrentAs(log.lastId());
-        if (granted && free) {
-            voteFor(from);
-            stepDown();
-            election.start(timeout.draw());
-        }
-        context.send(from, new VoteReply(term.get(), granted));
+        return votes.cardinality() >= settings.majority();
     }
 
     private void voteFor(int candidate) {
@@ -199,10 +192,14 @@ final class Raft implements AtomicBroadcast<Message> {
         switch (role) {
             case PreCandidate(BitSet votes) -> askOthers(votes, new PreVote(term.get(), log.lastId()));
             case Candidate(BitSet votes) -> askOthers(votes, new RequestVote(term.get(), log.lastId()));
-            case Leader(Followers followers)
-            when !settings.checkQuorum() || followers.majorityHeardWithin(timeout.shortestNanos()) ->
-                followers.sendHeartbeats();
-            case Leader _, Follower _ -> stepDown();
+            case Leader(Followers followers) -> {
+                if (settings.checkQuorum() && !followers.majorityHeardWithin(timeout.shortestNanos())) {
+                    stepDown();
+                } else {
+                    followers.sendHeartbeats();
+                }
+            }
+            case Follower _ -> tick.stop();
         }
     }
 
@@ -231,6 +228,21 @@ final class Raft implements AtomicBroadcast<Message> {
     public void onRequests() {
         if (role instanceof Leader(Followers followers)) {
             advance(followers);
+        }
+    }
+
+    private void onAccepted(int from, Accepted reply) {
+        compaction.onPeerReached(from, reply.matchIndex());
+        if (role instanceof Leader(Followers followers)) {
+            followers.onAccepted(from, reply);
+            advance(followers);
+        }
+    }
+
+    private void onRejected(int from, Rejected reply) {
+        if (role instanceof Leader(Followers followers)) {
+            followers.onRejected(from, reply);
+            followers.replicate();
         }
     }
 

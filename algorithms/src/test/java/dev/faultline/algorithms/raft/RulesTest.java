@@ -8,6 +8,7 @@ import dev.faultline.algorithms.raft.Message.Entry;
 import dev.faultline.algorithms.raft.Message.EntryId;
 import dev.faultline.algorithms.raft.Message.FetchSnapshot;
 import dev.faultline.algorithms.raft.Message.InstallSnapshot;
+import dev.faultline.algorithms.raft.Message.Outdated;
 import dev.faultline.algorithms.raft.Message.PreVote;
 import dev.faultline.algorithms.raft.Message.PreVoteReply;
 import dev.faultline.algorithms.raft.Message.Rejected;
@@ -88,8 +89,8 @@ class RulesTest {
         raft.pass(2000);
         assertThat(raft.hear(2, new PreVoteReply(1, true))).contains(new RequestVote(2, START));
 
-        assertThat(raft.hear(0, new PreVoteReply(1, true))).isEmpty();
-        assertThat(raft.hear(0, new VoteReply(1, true))).isEmpty();
+        assertThat(raft.hear(0, new PreVoteReply(2, true))).isEmpty();
+        assertThat(raft.hear(0, new VoteReply(1, true))).containsExactly(new Outdated(2));
         assertThat(raft.hear(0, new VoteReply(2, true))).hasAtLeastOneElementOfType(AppendEntries.class);
     }
 
@@ -130,7 +131,7 @@ class RulesTest {
         raft.hear(0, append(2, START, 0, 1, 2, 2, 2));
 
         assertThat(raft.hear(2, append(3, new EntryId(3, 4), 0))).containsExactly(new Rejected(3, 0, 2));
-        assertThat(raft.hear(0, append(2, new EntryId(2, 4), 4))).containsExactly(new Rejected(3, -1, 0));
+        assertThat(raft.hear(0, append(2, new EntryId(2, 4), 4))).containsExactly(new Outdated(3));
         assertThat(raft.delivered()).isZero();
     }
 
