@@ -94,12 +94,7 @@ final class RandomExperiment {
 
     private static String loadAndLinks(int replicas, boolean light, Dice dice) {
         boolean closed = !light && dice.chance(0.3);
-        String pacing = closed
-                ? "concurrency: " + dice.oneOf(1, 4, 32)
-                : "rate: %d, arrivals: %s"
-                        .formatted(
-                                light ? dice.oneOf(3, 10, 20) : dice.oneOf(3, 20, 20, 50, 400 / replicas),
-                                dice.oneOf("poisson", "poisson", "constant"));
+        String pacing = closed ? "concurrency: " + dice.oneOf(1, 4, 32) : openLoop(replicas, light, dice);
         // Only the way to the replicas and back slows a closed loop down.
         int clientLatency = closed ? dice.oneOf(10, 20) : dice.oneOf(0, 1, 20);
         int latency = dice.oneOf(0, 1, 1, 5, 20, 40, 150);
@@ -112,6 +107,11 @@ final class RandomExperiment {
                         dice.oneOf("0%", "0%", "0%", "0.5%"),
                         clientLatency,
                         clientLatency * dice.oneOf(0, 300));
+    }
+
+    private static String openLoop(int replicas, boolean light, Dice dice) {
+        int rate = light ? dice.oneOf(3, 10, 20) : dice.oneOf(3, 20, 20, 50, 400 / replicas);
+        return "rate: " + rate + ", arrivals: " + dice.oneOf("poisson", "poisson", "constant");
     }
 
     /** Any text as one YAML value. */

@@ -73,12 +73,10 @@ public enum Scenario {
         }
         if (cluster.algorithm().hasLeader()) {
             String leader = "{name: leader, at: 1s, target: {role: leader}, crash: {}}";
-            String followers = "{name: followers, at: 900ms, target: {role: follower, count: %d}, crash: {}}";
+            String followers = "{name: followers, at: 900ms, target: {role: follower, count: %d}, crash: {}}"
+                    .formatted(cluster.tolerated() - 1);
             requireServedWithin(
-                    5,
-                    cluster.tolerated() == 1
-                            ? cluster.run(spec, leader)
-                            : cluster.run(spec, followers.formatted(cluster.tolerated() - 1), leader));
+                    5, cluster.tolerated() == 1 ? cluster.run(spec, leader) : cluster.run(spec, followers, leader));
         }
     }
 
