@@ -7,6 +7,11 @@ public record Quorums(int replicas, int tolerated) {
         return replicas / 2 + 1;
     }
 
+    /** Any two sets of this size share a correct replica. It is 2f+1 only where n = 3f+1. */
+    public int byzantine() {
+        return (replicas + tolerated) / 2 + 1;
+    }
+
     /** Any set of this size has a correct replica. */
     public int oneCorrect() {
         return tolerated + 1;

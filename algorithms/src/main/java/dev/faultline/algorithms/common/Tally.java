@@ -23,6 +23,10 @@ public final class Tally<C, B> {
         }
     }
 
+    public boolean hasVoted(int voter) {
+        return voter >= 0 && voters.get(voter);
+    }
+
     public int count(C choice) {
         return ballots.getOrDefault(choice, List.of()).size();
     }

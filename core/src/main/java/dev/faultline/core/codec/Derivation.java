@@ -7,6 +7,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +54,7 @@ final class Derivation {
         } else if (type.isRecord()) {
             return recordCoder(new Instance(type, arguments));
         } else if (type.isInterface() && type.isSealed()) {
-            return sealedCoder(type);
+            return sealedCoder(type, arguments);
         }
         throw unsupported(type);
     }
@@ -83,14 +84,26 @@ final class Derivation {
         return coder;
     }
 
-    private Coder sealedCoder(Class<?> type) {
+    private Coder sealedCoder(Class<?> type, List<Coder> arguments) {
         List<Class<?>> leaves = leavesOf(type);
         if (leaves.size() > Containers.OfSealed.MAX_TYPES) {
             throw new IllegalArgumentException(
                     type.getSimpleName() + " has more than " + Containers.OfSealed.MAX_TYPES + " types");
         }
         return new Containers.OfSealed(
-                leaves, leaves.stream().map(leaf -> coderOf(leaf, List.of())).toList());
+                leaves,
+                leaves.stream()
+                        .map(leaf -> coderOf(leaf, inherited(leaf, type, arguments)))
+                        .toList());
+    }
+
+    /** A generic leaf gets the arguments of its interface, if it passes on its own variables as they are. */
+    private static List<Coder> inherited(Class<?> leaf, Class<?> parent, List<Coder> arguments) {
+        boolean passesOn = Stream.of(leaf.getGenericInterfaces())
+                .anyMatch(declared -> declared instanceof ParameterizedType generic
+                        && generic.getRawType().equals(parent)
+                        && Arrays.equals(generic.getActualTypeArguments(), leaf.getTypeParameters()));
+        return passesOn ? arguments : List.of();
     }
 
     /** Sorted by name, since reflection promises no order. */
