@@ -58,8 +58,12 @@ class EndingsIT {
 
         NAMESPACE.awaitNone("pods");
         NAMESPACE.patch("experiment/" + name, "{\"duration\": \"1h\"}").ok();
+        NAMESPACE.awaitCondition(name, "Complete");
         assertTheOperatorRests();
-        assertThat(NAMESPACE.status(name)).as("a finished run is final").isEqualTo(status);
+        assertThat(NAMESPACE.status(name).path("result")).isEqualTo(status.path("result"));
+        assertThat(NAMESPACE.list("pods", "faultline.dev/run"))
+                .as("a finished run is final")
+                .isEmpty();
 
         NAMESPACE.kubectl("delete", "experiment", name).ok();
         assertThat(NAMESPACE.fetchSummary(name, folder.resolve("second"))).isEqualTo(summary);

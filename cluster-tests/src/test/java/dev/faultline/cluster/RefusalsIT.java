@@ -85,6 +85,14 @@ class RefusalsIT {
     }
 
     @Test
+    void replicasThatFitNoNodeSaySo() {
+        NAMESPACE.applyMinBft("large", "pods: {resources: {requests: {cpu: 10000}}}").ok();
+
+        Namespace.eventually(() -> assertThat(NAMESPACE.status("large").path("message").asText())
+                .contains("replica-0", "Insufficient cpu", "spec.pods", "create it again"));
+    }
+
+    @Test
     void oneProblemAfterAnotherIsMendedInPlaceUntilTheRunPassesTheRestrictedLevel() {
         NAMESPACE
                 .kubectl("label", "namespace", NAMESPACE.name(), "pod-security.kubernetes.io/enforce=restricted")

@@ -84,21 +84,20 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
                 clock.instant());
         var visit = new Visit(seen, defaults, context.getClient());
         ExperimentStatus previous = seen.status();
-        UpdateControl<Experiment> control = UpdateControl.noUpdate();
-        if (previous.ended()) {
-            visit.deletePods();
-            return control;
-        }
         Long scheduleGeneration = seen.schedule()
                 .map(schedule -> schedule.getMetadata().getGeneration())
                 .orElse(null);
-        ExperimentStatus next = new NextStatus(
-                        previous, experiment.getMetadata().getGeneration(), scheduleGeneration, seen.now())
-                .after(visit.advance(orchestrators));
+        var status = new NextStatus(previous, experiment.getMetadata().getGeneration(), scheduleGeneration, seen.now());
+        if (previous.ended()) {
+            visit.deletePods();
+        }
+        ExperimentStatus next = previous.ended() ? status.afterTheEnd() : status.after(visit.advance(orchestrators));
         if (!next.equals(previous)) {
             write(context.getClient(), experiment, next);
+        } else if (next.ended()) {
+            return UpdateControl.noUpdate();
         }
-        return control.rescheduleAfter(pause(previous, next));
+        return UpdateControl.<Experiment>noUpdate().rescheduleAfter(pause(previous, next));
     }
 
     /** Conditional on the version that was read, so that a status made from a stale one is never written. */

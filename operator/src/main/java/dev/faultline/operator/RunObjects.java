@@ -20,18 +20,16 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 
 /** Reads and writes the objects of one run on the API server. Each write may be repeated. */
 final class RunObjects {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int SECRET_BYTES = 32;
-    private static final Set<Integer> REFUSALS = Set.of(400, 403, 422);
 
     private final KubernetesClient client;
     private final RunIdentity run;
 
-    /** The API server's answer will be the same until someone changes the spec or a policy. */
+    /** The API server has answered, and would not create an object. */
     static final class Refused extends Exception {
         private static final long serialVersionUID = 1;
 
@@ -103,11 +101,11 @@ final class RunObjects {
                     .fieldValidation(Validation.STRICT)
                     .create();
         } catch (KubernetesClientException e) {
-            if (REFUSALS.contains(e.getCode()) && e.getStatus() != null) {
-                throw new Refused(e);
+            if (e.getStatus() == null) {
+                throw e;
             }
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-                throw e;
+                throw new Refused(e);
             }
         }
     }

@@ -166,7 +166,7 @@ final class Visit {
         } catch (RunObjects.Refused e) {
             obstacles.add(e.obstacle());
         }
-        return obstacles.stream().findFirst();
+        return obstacles.stream().findFirst().map(Obstacle::afterAcceptance);
     }
 
     private static boolean wantsReplicas(RunState state) {

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 
 /** Builds the four conditions. A transition time moves only when the status does. */
 record Conditions(ExperimentStatus previous, long generation, Instant now) {
@@ -42,6 +43,13 @@ record Conditions(ExperimentStatus previous, long generation, Instant now) {
 
     List<Condition> ended(Verdict faultsApplied, Verdict complete, Verdict passed) {
         return all(Verdict.no("Ended", "the run has ended"), faultsApplied, complete, passed);
+    }
+
+    List<Condition> unchanged() {
+        return Objects.requireNonNullElse(previous.conditions(), List.<Condition>of()).stream()
+                .map(condition ->
+                        condition.edit().withObservedGeneration(generation).build())
+                .toList();
     }
 
     private List<Condition> all(Verdict ready, Verdict faultsApplied, Verdict complete, Verdict passed) {

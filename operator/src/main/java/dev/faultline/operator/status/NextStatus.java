@@ -34,10 +34,26 @@ public final class NextStatus {
         this.conditions = new Conditions(previous, generation, now);
     }
 
+    /** An ended run is final. Only the generation moves, as kubectl wait ignores the conditions of an older one. */
+    public ExperimentStatus afterTheEnd() {
+        return new ExperimentStatus(
+                previous.phase(),
+                generation,
+                previous.observedScheduleGeneration(),
+                previous.problem(),
+                previous.message(),
+                previous.replicas(),
+                previous.networkEngine(),
+                previous.leader(),
+                previous.figures(),
+                previous.activeFaults(),
+                previous.faults(),
+                previous.result(),
+                conditions.unchanged());
+    }
+
+    /** For a run that had not ended. */
     public ExperimentStatus after(Observation observation) {
-        if (previous.ended()) {
-            return previous;
-        }
         return switch (observation) {
             case Observation.Preparing(String message) -> pending(null, Verdict.no("Preparing", message));
             case Observation.Blocked(Obstacle obstacle) -> previous.accepted() ? unseen(obstacle) : pending(obstacle);

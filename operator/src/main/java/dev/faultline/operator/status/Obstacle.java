@@ -26,4 +26,10 @@ public record Obstacle(Problem problem, String message) {
         }
         return new Obstacle(Problem.CreationRefused, answer + "; " + mend);
     }
+
+    /** For a run whose spec has been accepted, and is fixed. */
+    public Obstacle afterAcceptance() {
+        String mend = " (to change the spec now, delete the Experiment and create it again)";
+        return problem.mendedInSpec() ? new Obstacle(problem, message + mend) : this;
+    }
 }

@@ -148,7 +148,23 @@ class NextStatusTest {
     }
 
     @Test
-    void aStoredStatusIsNotWrittenAgainAndAnEndedOneNeverChanges() {
+    void anEditAfterTheEndMovesOnlyTheGeneration() {
+        observe(ended(Phase.Succeeded, "safety: held, passed: true, objectives: []"));
+
+        ExperimentStatus edited = new NextStatus(status, 2, 5L, now).afterTheEnd();
+
+        assertThat(new NextStatus(status, 1, 5L, now).afterTheEnd()).isEqualTo(status);
+        assertThat(edited.conditions())
+                .extracting(Condition::getObservedGeneration)
+                .containsOnly(2L);
+        assertThat(edited)
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*observedGeneration")
+                .isEqualTo(status);
+    }
+
+    @Test
+    void aStoredStatusIsNotWrittenAgain() {
         List<Observation> observations = List.of(
                 new Observation.Preparing("waiting"),
                 new Observation.Blocked(UNREACHABLE),
@@ -161,13 +177,9 @@ class NextStatusTest {
         for (int seed = 0; seed < 100; seed++) {
             var random = new SplittableRandom(seed);
             status = ExperimentStatus.NONE;
-            for (int step = 0; step < 6; step++) {
+            for (int step = 0; step < 6 && !status.ended(); step++) {
                 Observation observation = observations.get(random.nextInt(observations.size()));
-                ExperimentStatus before = status;
                 observe(observation);
-                if (before.ended()) {
-                    assertThat(status).as("seed %d", seed).isEqualTo(before);
-                }
                 ExperimentStatus stored = Samples.read(Samples.SERIALIZATION.asJson(status), ExperimentStatus.class);
                 status = stored;
                 observe(observation);
