@@ -18,14 +18,6 @@ import java.util.List;
 
 /** A real Prometheus that scrapes one pod as its annotations ask. Debian's build has no Kubernetes discovery. */
 final class Prometheus implements AutoCloseable {
-    private static final String CONFIG = """
-            global: {scrape_interval: 1s}
-            scrape_configs:
-              - job_name: pods
-                metrics_path: %s
-                static_configs: [{targets: ["%s:%s"], labels: {namespace: %s}}]
-            """;
-
     private final HttpClient http = HttpClient.newHttpClient();
     private final String address;
     private final Path log;
@@ -34,11 +26,17 @@ final class Prometheus implements AutoCloseable {
     Prometheus(Path folder, JsonNode pod) throws IOException {
         JsonNode annotations = pod.at("/metadata/annotations");
         assertThat(annotations.path("prometheus.io/scrape").asText()).isEqualTo("true");
-        String settings = CONFIG.formatted(
-                annotations.path("prometheus.io/path").asText(),
-                pod.at("/status/podIP").asText(),
-                annotations.path("prometheus.io/port").asText(),
-                pod.at("/metadata/namespace").asText());
+        String settings = """
+                global: {scrape_interval: 1s}
+                scrape_configs:
+                  - job_name: pods
+                    metrics_path: %s
+                    static_configs: [{targets: ["%s:%s"], labels: {namespace: %s}}]
+                """.formatted(
+                        annotations.path("prometheus.io/path").asText(),
+                        pod.at("/status/podIP").asText(),
+                        annotations.path("prometheus.io/port").asText(),
+                        pod.at("/metadata/namespace").asText());
         try (var free = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
             address = "127.0.0.1:" + free.getLocalPort();
         }

@@ -86,10 +86,13 @@ class RefusalsIT {
 
     @Test
     void replicasThatFitNoNodeSaySo() {
-        NAMESPACE.applyMinBft("large", "pods: {resources: {requests: {cpu: 10000}}}").ok();
+        NAMESPACE
+                .applyMinBft("large", "pods: {resources: {requests: {cpu: 10000}}}")
+                .ok();
 
-        Namespace.eventually(() -> assertThat(NAMESPACE.status("large").path("message").asText())
-                .contains("replica-0", "Insufficient cpu", "spec.pods", "create it again"));
+        Namespace.eventually(
+                () -> assertThat(NAMESPACE.status("large").path("message").asText())
+                        .contains("replica-0", "Insufficient cpu", "spec.pods", "create it again"));
     }
 
     @Test

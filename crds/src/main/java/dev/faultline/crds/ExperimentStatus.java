@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record ExperimentStatus(
         @JsonPropertyDescription("Succeeded means that the run ended in order; the condition Passed has its verdict.")
-        RunState.@Nullable Phase phase,
+        RunState.Phase phase,
 
         @JsonPropertyDescription("The generation of the spec that this status describes.") @Nullable
         Long observedGeneration,
@@ -62,8 +62,8 @@ public record ExperimentStatus(
     }
 
     /** Before the operator's first visit. */
-    public static final ExperimentStatus NONE =
-            new ExperimentStatus(null, null, null, null, null, null, null, null, null, null, null, null, null);
+    public static final ExperimentStatus NONE = new ExperimentStatus(
+            RunState.Phase.Pending, null, null, null, null, null, null, null, null, null, null, null, null);
 
     /** Whether the run has ended, which is final. */
     public boolean ended() {

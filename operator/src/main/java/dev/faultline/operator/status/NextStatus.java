@@ -97,7 +97,7 @@ public final class NextStatus {
     }
 
     private ExperimentStatus withoutFigures(
-            @Nullable Phase phase, @Nullable Problem problem, String message, List<Condition> conditions) {
+            Phase phase, @Nullable Problem problem, String message, List<Condition> conditions) {
         return new ExperimentStatus(
                 phase,
                 generation,
