@@ -23,7 +23,7 @@ public final class Samples {
         return SERIALIZATION.unmarshal("---\n" + yaml, type);
     }
 
-    /** @param fields of the spec, as the entries of a YAML flow mapping */
+    /** MinBFT with more fields in its spec, given as the entries of a YAML flow mapping. */
     public static Experiment experiment(String fields) {
         return read("""
                 apiVersion: faultline.dev/v1alpha1

@@ -116,6 +116,8 @@ public final class RunPods {
         var spec = new PodSpecBuilder()
                 .withRestartPolicy("Always")
                 .withTerminationGracePeriodSeconds(drain().plus(WIND_UP).toSeconds())
+                // As PID 1, a process would lose a SIGTERM that came before its handler, and sit out the grace period.
+                .withShareProcessNamespace(true)
                 .withAutomountServiceAccountToken(false)
                 .withEnableServiceLinks(false)
                 .withNewSecurityContext()

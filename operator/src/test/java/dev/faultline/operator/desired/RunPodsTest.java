@@ -82,6 +82,11 @@ class RunPodsTest {
     }
 
     @Test
+    void noContainerIsPidOneSoThatAnEarlySigtermEndsIt() {
+        assertThat(List.of(replica(""), pods("").orchestrator().getSpec())).allMatch(PodSpec::getShareProcessNamespace);
+    }
+
+    @Test
     void jvmOptionsStayText() {
         assertThat(environment(replica("pods: {jvmOptions: ['-Da=b c', '-Dd=$(FAULTLINE_SECRET)']}")))
                 .containsEntry("FAULTLINE_JVM_OPTIONS", "-Da=b c\n-Dd=$$(FAULTLINE_SECRET)");
