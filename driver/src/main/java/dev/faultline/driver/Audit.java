@@ -104,18 +104,21 @@ final class Audit implements Recorder {
         boolean wasSent = bundle.generator() == 0 && bundle.sequence() >= 0 && bundle.sequence() < bundlesSent;
         if (!wasSent || (sent != null && sent.requestsHash != bundle.requestsHash())) {
             breach(Check.INVENTED, position, replica, "executed requests that no client sent");
-        } else if (sent == null || sent.executed != null) {
+        } else if (sent == null ? aTrustedReplicaVouches() : sent.executed != null) {
             breach(Check.REPEATED, position, replica, "executed bundle " + bundle.sequence() + " a second time");
-        } else {
+        } else if (sent != null) {
             sent.executed = new Executed(position, replica, bundle.repliesHash());
             closeIfDone(bundle.sequence(), sent);
         }
     }
 
     private void closeIfDone(long sequence, Sent sent) {
-        if (sent.executed != null && sent.acceptedHash != null) {
+        if (sent.acceptedHash != null && !aTrustedReplicaVouches()) {
+            // Trusted evidence may never come. If it does not, the verdict is unknown.
             open.remove(sequence);
-            if (sent.acceptedHash != sent.executed.repliesHash() && aTrustedReplicaVouches()) {
+        } else if (sent.executed != null && sent.acceptedHash != null) {
+            open.remove(sequence);
+            if (sent.acceptedHash != sent.executed.repliesHash()) {
                 breach(
                         Check.ANSWERS,
                         sent.executed.position(),

@@ -10,6 +10,7 @@ import dev.faultline.model.status.Summary.Check;
 import dev.faultline.results.RunEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,16 @@ class AuditTest {
         audit.close();
 
         assertThat(failed).containsExactly(Check.LOST);
+    }
+
+    @Test
+    void withAWholeQuorumDistrustedLateEvidenceIsNoRepetition() {
+        IntStream.of(1, 2).forEach(replica -> audit.record(new RunEvent.Distrusted(0, replica, "wiped")));
+        audit.accepted(new Bundle.Reply(0, ANSWERED));
+        deliver(0, 1, 0, ASKED);
+        audit.close();
+
+        assertThat(failed).isEmpty();
     }
 
     @Test

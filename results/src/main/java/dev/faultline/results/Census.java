@@ -3,7 +3,7 @@ package dev.faultline.results;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The first pass over the requests that were offered after the warm-up. It counts them. */
+/** The first pass over the requests. It counts those offered after the warm-up, and all confirmations after it. */
 final class Census {
     /** A request that the generator's own thread sends later than this is late. */
     static final long TOLERATED_LAG_NS = 10_000_000;
@@ -29,6 +29,10 @@ final class Census {
     double totalLatencyNs;
 
     void add(Outcome outcome) {
+        // Under a backlog, the warm-up's requests are all that is confirmed for a while, and that is throughput too.
+        if (outcome.confirmed() && outcome.confirmedNs() >= 0) {
+            second(outcome.confirmedNs()).confirmations += outcome.intendedNs().length;
+        }
         if (!outcome.measured()) {
             return;
         }
@@ -58,7 +62,6 @@ final class Census {
 
     private void countConfirmed(long[] intendedNs, long confirmedNs) {
         confirmed += intendedNs.length;
-        second(confirmedNs).confirmations += intendedNs.length;
         longestLatencyNs = Math.max(longestLatencyNs, confirmedNs - intendedNs[0]);
         double totalNs = 0;
         for (long intended : intendedNs) {

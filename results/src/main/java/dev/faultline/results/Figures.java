@@ -32,7 +32,7 @@ final class Figures {
 
     private void rank(Outcome outcome) {
         latencies.add(outcome);
-        if (outcome.measured() && outcome.confirmedNs() < history.durationNs()) {
+        if (outcome.confirmedNs() >= 0 && outcome.confirmedNs() < history.durationNs()) {
             confirmedInDuration += outcome.intendedNs().length;
         }
     }
@@ -140,9 +140,10 @@ final class Figures {
 
     /** Covers the duration, and the drain up to its last confirmation. */
     private List<Summary.Second> timeline() {
-        if (history.durationNs() > 0) {
-            census.second(history.durationNs() - 1);
+        if (history.durationNs() == 0) {
+            return List.of();
         }
+        census.second(history.durationNs() - 1);
         List<Summary.Second> timeline = new ArrayList<>();
         Deque<RunEvent.LeaderSeen> coming = new ArrayDeque<>(history.leaders());
         OptionalInt leader = OptionalInt.empty();

@@ -111,8 +111,8 @@ public final class SafetyCheck implements Recorder {
         if (lost != null) {
             return new Unknown("Evidence of replica " + lost.replica() + " may be missing: " + lost.reason());
         }
-        // Replicas that are left out may have been ahead of the others, so then any evidence will do.
-        if (executed < confirmed && (distrusted.isEmpty() || executed == 0)) {
+        // A reply quorum has a trusted replica in it, unless more than f are left out.
+        if (executed < confirmed) {
             return new Unknown("Clients had " + confirmed
                     + " requests confirmed, but the evidence of trusted replicas covers only " + executed + ".");
         }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +26,17 @@ final class Stalls implements Recorder {
         }
     }
 
-    /** The time in which stalls are put down to one fault: from its start until a later fault starts. */
+    /**
+     * The time in which stalls are put down to one fault. It lasts until a later fault is due, but at least until a
+     * request that was due under this one has been confirmed: only then has its effect had time to show.
+     */
     private static final class Window {
         final long plannedNs;
         final long startNs;
         final long liftedNs;
-        long untilNs = Long.MAX_VALUE;
+        long nextFaultNs = Long.MAX_VALUE;
+        long servedNs = Long.MAX_VALUE;
+        long longestPartNs = -1;
 
         @Nullable
         Stall longest;
@@ -41,13 +47,17 @@ final class Stalls implements Recorder {
             this.liftedNs = liftedNs;
         }
 
-        /** Faults that were planned for the same time share their stalls, whichever the replicas confirmed first. */
-        void closeAtFirstLater(List<Window> following) {
-            untilNs = following.stream()
-                    .filter(next -> next.plannedNs > plannedNs && next.startNs > startNs)
-                    .mapToLong(next -> next.startNs)
-                    .findFirst()
-                    .orElse(Long.MAX_VALUE);
+        long untilNs() {
+            return Math.max(nextFaultNs, servedNs);
+        }
+
+        /** A stall competes with its part in the window, or the gap before the next fault would bring that one's stall. */
+        void consider(Stall stall) {
+            long partNs = Math.min(stall.endNs(), untilNs()) - stall.startNs();
+            if (partNs > longestPartNs) {
+                longestPartNs = partNs;
+                longest = stall;
+            }
         }
     }
 
@@ -95,10 +105,10 @@ final class Stalls implements Recorder {
             windows.put(activation.fired().activation(), window);
             coming.add(window);
         }
-        List<Window> inOrder = List.copyOf(coming);
-        for (int i = 0; i < inOrder.size(); i++) {
-            inOrder.get(i).closeAtFirstLater(inOrder.subList(i + 1, inOrder.size()));
-        }
+        var planned = new TreeSet<Long>();
+        coming.forEach(window -> planned.add(window.plannedNs));
+        coming.forEach(window ->
+                window.nextFaultNs = Objects.requireNonNullElse(planned.higher(window.plannedNs), Long.MAX_VALUE));
     }
 
     private static long startOf(Activation applied) {
@@ -118,6 +128,12 @@ final class Stalls implements Recorder {
                 waitedUntil(confirmed.atNs(), true);
             }
             confirmedNs = confirmed.atNs();
+            long latestDueNs = confirmed.intendedNs()[confirmed.intendedNs().length - 1];
+            for (Window window : current) {
+                if (latestDueNs >= window.startNs) {
+                    window.servedNs = Math.min(window.servedNs, confirmedNs);
+                }
+            }
             waiting.computeIfPresent(confirmed.intendedNs()[0], (_, batches) -> batches == 1 ? null : batches - 1);
         }
     }
@@ -142,11 +158,14 @@ final class Stalls implements Recorder {
         return window == null ? null : window.longest;
     }
 
-    /** From the fault's start to the end of its longest stall; null if that has no end. */
+    /** From the fault's start to the end of its longest stall: zero if it held up nothing, null if that has no end. */
     @Nullable
     Long recoveryNs(Activation activation) {
         Stall stall = longestOf(activation);
-        return stall == null || !stall.ended() ? null : stall.endNs() - startOf(activation);
+        if (stall == null) {
+            return activation.appliedNs() == null ? null : 0L;
+        }
+        return stall.ended() ? stall.endNs() - startOf(activation) : null;
     }
 
     private void addWaiting(long dueNs) {
@@ -156,22 +175,18 @@ final class Stalls implements Recorder {
     private void waitedUntil(long endNs, boolean ended) {
         long oldestDueNs = waiting.firstKey();
         long startNs = Math.max(confirmedNs, oldestDueNs);
-        if (endNs > 0) {
-            longest = longer(longest, Math.max(startNs, 0), endNs, ended);
+        if (endNs > 0 && (longest == null || endNs - Math.max(startNs, 0) > longest.lengthNs())) {
+            longest = new Stall(Math.max(startNs, 0), endNs, ended);
         }
         while (!coming.isEmpty() && coming.getFirst().startNs <= endNs) {
             current.add(coming.removeFirst());
         }
-        current.removeIf(window -> window.untilNs <= startNs);
+        current.removeIf(window -> window.untilNs() <= startNs);
         for (Window window : current) {
             // Over slow links a short fault is lifted before its stall begins.
             if (oldestDueNs < window.liftedNs) {
-                window.longest = longer(window.longest, Math.max(startNs, window.startNs), endNs, ended);
+                window.consider(new Stall(Math.max(startNs, window.startNs), endNs, ended));
             }
         }
-    }
-
-    private static @Nullable Stall longer(@Nullable Stall best, long startNs, long endNs, boolean ended) {
-        return endNs - startNs > (best == null ? -1 : best.lengthNs()) ? new Stall(startNs, endNs, ended) : best;
     }
 }

@@ -4,7 +4,6 @@ import static dev.faultline.results.Limit.roughly;
 
 import dev.faultline.model.status.Summary;
 import dev.faultline.results.History.Activation;
-import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,14 +28,19 @@ final class Warnings {
         found.ofGenerator(census, stalls.longest());
         found.ofReplicas(history);
         found.ofFaults(history);
-        header.objectives().stream()
-                .filter(limit -> limit.figure() == Limit.Figure.RECOVERY)
-                .forEach(limit -> found.ofRecovery(limit, history, stalls));
+        if (history.activations().isEmpty()
+                && header.objectives().stream().anyMatch(limit -> limit.figure() == Limit.Figure.RECOVERY)) {
+            found.add("No fault fired, so the recovery objective has no value.");
+        }
+        found.ofRecovery(history, stalls);
         found.warnings.addAll(history.warnings());
         return List.copyOf(found.warnings);
     }
 
     private void ofEnding(History history) {
+        if (history.ending() == Summary.Ending.ABANDONED) {
+            add("The recording breaks off, so requests that were due but still waited to be sent are missing from it.");
+        }
         if (history.durationNs() == 0) {
             add("The run ended before its warm-up did, so nothing was measured.");
         } else if (history.ending() != Summary.Ending.COMPLETED) {
@@ -115,21 +119,17 @@ final class Warnings {
     }
 
     /** A harmless fault has a longest stall too, which may come at any time. */
-    private void ofRecovery(Limit limit, History history, Stalls stalls) {
-        if (history.activations().isEmpty()) {
-            add("No fault fired, so the recovery objective has no value.");
-        }
+    private void ofRecovery(History history, Stalls stalls) {
         Set<String> named = new HashSet<>();
         for (Activation activation : history.activations()) {
             Stalls.Stall stall = stalls.longestOf(activation);
             Long recoveryNs = stalls.recoveryNs(activation);
             if (stall != null
                     && recoveryNs != null
-                    && !limit.allows(BigDecimal.valueOf(recoveryNs))
                     && stall.lengthNs() < recoveryNs / 10
                     && named.add(activation.fired().name())) {
                 add(
-                        "The longest stall under fault %s lasted only %s and ended %s after its start, so it may have another cause.",
+                        "The longest stall under fault %s lasted only %s and ended %s after its start, so that recovery time may have another cause.",
                         activation.fired().name(), roughly(stall.lengthNs()), roughly(recoveryNs));
             }
         }

@@ -44,8 +44,8 @@ class FiguresOracleTest {
                 .count();
         assertThat(summary.requests())
                 .isEqualTo(new Summary.RequestCounts(measured.size(), measured.size() - unconfirmed, unconfirmed));
-        long inDuration = measured.stream()
-                .filter(request -> request.confirmed() < run.duration)
+        long inDuration = run.all.stream()
+                .filter(request -> request.confirmed() >= 0 && request.confirmed() < run.duration)
                 .count();
         assertThat(summary.throughput())
                 .isCloseTo((double) inDuration / millis(run.duration) * 1000, withinPercentage(1e-10));
@@ -71,10 +71,9 @@ class FiguresOracleTest {
             RandomRun.Fault fault = run.faults.get(i);
             Optional<Stall> longest = run.longestStall(fault);
             assertThat(summary.faults().get(i).stallMs()).isEqualTo(lengthMs(longest));
+            Stall stall = longest.orElse(new Stall(fault.applied(), fault.applied(), 0, false));
             assertThat(summary.faults().get(i).recoveryMs())
-                    .isEqualTo(longest.filter(stall -> !stall.open())
-                            .map(stall -> millis(stall.end() - fault.applied()))
-                            .orElse(null));
+                    .isEqualTo(stall.open() ? null : millis(stall.end() - fault.applied()));
         }
     }
 

@@ -146,8 +146,9 @@ class FiguresTest {
     }
 
     @Test
-    void throughputLeavesOutTheWarmUpAndTheDrain() throws IOException {
+    void throughputCountsTheConfirmationsInsideTheDurationWheneverTheyWereDue() throws IOException {
         Summary summary = new Script()
+                .request(-20, -10)
                 .request(-5, 5)
                 .request(10, 20)
                 .request(30, 499)
@@ -155,7 +156,7 @@ class FiguresTest {
                 .end(500, 500)
                 .figures(dir);
 
-        assertThat(summary.throughput()).isEqualTo(4);
+        assertThat(summary.throughput()).isEqualTo(6);
     }
 
     @Test
@@ -186,12 +187,39 @@ class FiguresTest {
                 .fault("first", 1000)
                 .request(1000, 2000)
                 .fault("second", 9000)
-                .request(9000, 12_000)
+                .request(8998, 12_000)
                 .end(13_000, 13_000)
                 .figures(dir);
 
         assertThat(summary.faults()).extracting(FaultResult::recoveryMs).containsExactly(1000.0, 3000.0);
         assertThat(summary.objectives()).containsExactly(new ObjectiveResult("recovery", "5s", "3s", true));
+    }
+
+    @Test
+    void aFaultKeepsItsStallAlthoughRepliesInFlightOutlastTheStartOfTheNext() throws IOException {
+        var script = new Script();
+        RunEvent.Offered inFlight = script.offer(950);
+        RunEvent.Offered held = script.fault("crash", 1000).offer(1010);
+        Summary summary = script.fault("harmless", 1050)
+                .confirm(inFlight, 1075)
+                .confirm(held, 2300)
+                .end(3000, 3000)
+                .figures(dir);
+
+        assertThat(summary.faults().getFirst().recoveryMs()).isEqualTo(1300);
+    }
+
+    @Test
+    void aFaultThatHoldsUpNoRequestNeedsNoRecovery() throws IOException {
+        Summary summary = new Script(new Objective.Recovery(ofSeconds(1)))
+                .request(0, 2)
+                .fault("blip", 100)
+                .lift(200)
+                .request(500, 502)
+                .end(1000, 1000)
+                .figures(dir);
+
+        assertThat(summary.objectives()).containsExactly(new ObjectiveResult("recovery", "1s", "0s", true));
     }
 
     @Test

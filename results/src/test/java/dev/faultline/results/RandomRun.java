@@ -117,7 +117,7 @@ final class RandomRun {
     }
 
     List<Summary.Second> timeline() {
-        long last = measured().stream()
+        long last = all.stream()
                 .mapToLong(Request::confirmed)
                 .filter(at -> at != NEVER)
                 .reduce(duration - 1, Math::max);
@@ -126,8 +126,8 @@ final class RandomRun {
                     List<Request> due = measured().stream()
                             .filter(request -> request.intended() / SECOND == second)
                             .toList();
-                    long confirmed = measured().stream()
-                            .filter(request -> request.confirmed() / SECOND == second)
+                    long confirmed = all.stream()
+                            .filter(request -> Math.floorDiv(request.confirmed(), SECOND) == second)
                             .count();
                     return new Summary.Second(
                             second, due.size(), confirmed, percentileMs(due, 500), percentileMs(due, 990), null);
@@ -152,26 +152,36 @@ final class RandomRun {
     }
 
     Optional<Stall> longestStall() {
-        return longestFrom(0, stalls().stream().filter(stall -> stall.end() > 0));
+        return longestWithin(0, NEVER, stalls().stream().filter(stall -> stall.end() > 0));
     }
 
     Optional<Stall> longestStall(Fault fault) {
         long next = faults.stream()
-                .filter(other -> other.planned() > fault.planned() && other.applied() > fault.applied())
-                .mapToLong(Fault::applied)
+                .mapToLong(Fault::planned)
+                .filter(planned -> planned > fault.planned())
                 .min()
                 .orElse(NEVER);
-        return longestFrom(
+        long served = all.stream()
+                .filter(request -> request.intended() >= fault.applied())
+                .mapToLong(Request::confirmed)
+                .min()
+                .orElse(NEVER);
+        long until = Math.max(next, served);
+        return longestWithin(
                 fault.applied(),
+                until,
                 stalls().stream()
                         .filter(stall -> stall.end() >= fault.applied()
-                                && stall.start() < next
+                                && (stall.start() < until || stall.end() <= served)
                                 && stall.oldest() < fault.lifted()));
     }
 
-    private static Optional<Stall> longestFrom(long from, Stream<Stall> stalls) {
+    private static Optional<Stall> longestWithin(long from, long until, Stream<Stall> stalls) {
         return stalls.map(stall -> new Stall(Math.max(from, stall.start()), stall.end(), stall.oldest(), stall.open()))
-                .reduce((best, next) -> next.end() - next.start() > best.end() - best.start() ? next : best);
+                .reduce((best, next) ->
+                        Math.min(next.end(), until) - next.start() > Math.min(best.end(), until) - best.start()
+                                ? next
+                                : best);
     }
 
     static double millis(long nanos) {

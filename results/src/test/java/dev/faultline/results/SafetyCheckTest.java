@@ -123,9 +123,10 @@ class SafetyCheckTest {
     }
 
     @Test
-    void withEveryReplicaLeftOutItIsUnknown() {
+    void onceEveryReplicaIsLeftOutItIsUnknown() {
+        agree(0, 1, 1);
         IntStream.range(0, 3).forEach(replica -> script.add(new RunEvent.Distrusted(0, replica, "wiped")));
-        script.request(1, 2).end(5, 5);
+        script.steady(0, 100).end(200, 200);
 
         assertThat(verdict().safety()).isEqualTo(Summary.Safety.UNKNOWN);
     }

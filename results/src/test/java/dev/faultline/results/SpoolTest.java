@@ -11,6 +11,7 @@ import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.plan.Target;
 import dev.faultline.model.planning.Limits;
 import dev.faultline.model.planning.PlanWriter;
+import dev.faultline.model.status.Summary;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -49,6 +50,7 @@ class SpoolTest {
                 .leader(2, 4, 1)
                 .add(
                         new RunEvent.StateHashed(1, 2, Long.MIN_VALUE),
+                        new RunEvent.Breach(Summary.Check.LOST, null, List.of(1), "lost"),
                         new RunEvent.Distrusted(1, 2, "a"),
                         new RunEvent.EvidenceLost(1, 2, "b"),
                         new RunEvent.Usage(1, 2, 3, 4, OptionalLong.empty(), 5, 6),

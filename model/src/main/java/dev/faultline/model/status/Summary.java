@@ -138,7 +138,7 @@ public record Summary(
      * One activation of a fault.
      *
      * @param stallMs the longest stall while it was on; null if no request waited then
-     * @param recoveryMs null if there is no such stall, or it never ended
+     * @param recoveryMs zero if there is no such stall; null if it never ended, or the fault was never applied
      */
     @JsonInclude(JsonInclude.Include.ALWAYS)
     public record FaultResult(
