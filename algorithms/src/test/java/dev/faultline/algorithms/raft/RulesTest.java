@@ -2,6 +2,7 @@ package dev.faultline.algorithms.raft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.faultline.algorithms.Subject;
 import dev.faultline.algorithms.raft.Message.Accepted;
 import dev.faultline.algorithms.raft.Message.AppendEntries;
 import dev.faultline.algorithms.raft.Message.Entry;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RulesTest {
     private static final EntryId START = new EntryId(0, 0);
 
-    private final Subject raft = new Subject("checkpointPeriod: 4");
+    private final Subject<Message> raft = new Subject<>(new RaftProvider(), 3, "checkpointPeriod: 4");
 
     private static AppendEntries append(long term, EntryId previous, long leaderCommit, long... entryTerms) {
         List<Entry> entries = LongStream.of(entryTerms)
@@ -34,7 +35,7 @@ class RulesTest {
         return new AppendEntries(term, previous, entries, leaderCommit, 0);
     }
 
-    private static void elect(Subject subject, long term) {
+    private static void elect(Subject<Message> subject, long term) {
         subject.pass(2000);
         subject.hear(2, new PreVoteReply(term - 1, true));
         assertThat(subject.hear(2, new VoteReply(term, true)))
@@ -149,7 +150,7 @@ class RulesTest {
     @ParameterizedTest
     @CsvSource({"1, true", "2, false"})
     void aSnapshotKeepsTheEntriesBehindItOnlyIfTheLogLedUpToIt(long snapshotTerm, boolean kept) {
-        var donor = new Subject("checkpointPeriod: 4");
+        Subject<Message> donor = new Subject<>(new RaftProvider(), 3, "checkpointPeriod: 4");
         donor.hear(0, append(2, START, 4, 1, 1, 1, snapshotTerm));
         raft.hear(0, append(1, START, 0, 1, 1, 1, 1, 1));
         Message fetch = raft.hear(2, new InstallSnapshot(2, new EntryId(2, 9))).getFirst();
