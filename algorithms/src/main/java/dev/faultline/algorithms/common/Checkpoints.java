@@ -35,7 +35,8 @@ final class Checkpoints {
 
     /** The highest that is known to be stable. This replica may not have got there yet. */
     QuorumCertificate<Checkpoint> stable() {
-        return stable.get(0) instanceof Stored stored ? stored.proof() : Checkpoint.GENESIS;
+        Stored stored = stable.get(0);
+        return stored == null ? Checkpoint.GENESIS : stored.proof();
     }
 
     long stableHeight() {

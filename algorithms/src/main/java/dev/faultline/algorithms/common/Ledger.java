@@ -237,8 +237,8 @@ public final class Ledger<C extends Record> {
     }
 
     private void addFetched() {
-        while (entryDownload.next().orElse(null) instanceof Entry<C> entry) {
-            add(entry.cursor(), entry.batches());
+        for (var next = entryDownload.next(); next.isPresent(); next = entryDownload.next()) {
+            add(next.get().cursor(), next.get().batches());
             fetchedEntries.add(1);
         }
     }
