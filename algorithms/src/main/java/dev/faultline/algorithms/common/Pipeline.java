@@ -1,4 +1,4 @@
-package dev.faultline.algorithms.minbft;
+package dev.faultline.algorithms.common;
 
 import dev.faultline.api.Context;
 import dev.faultline.api.Timer;
@@ -9,7 +9,7 @@ import java.time.Duration;
  * spread evenly over the time that a commit takes: sent in a burst, they would leave later requests waiting a whole
  * round trip for a free place.
  */
-final class Pipeline {
+public final class Pipeline {
     private final Context<?> context;
     private final int depth;
     private final Timer pause;
@@ -18,13 +18,13 @@ final class Pipeline {
     private long timedPosition;
     private long timedSince;
 
-    Pipeline(Context<?> context, int depth, Runnable onRoom) {
+    public Pipeline(Context<?> context, int depth, Runnable onRoom) {
         this.context = context;
         this.depth = depth;
         pause = context.timer("pipeline", onRoom);
     }
 
-    boolean admits(long inFlight) {
+    public boolean admits(long inFlight) {
         if (inFlight >= depth) {
             return false;
         }
@@ -35,7 +35,7 @@ final class Pipeline {
         return wait <= 0;
     }
 
-    void onProposed(long position) {
+    public void onProposed(long position) {
         lastProposedAt = context.nanoTime();
         if (timedPosition == 0) {
             timedPosition = position;
@@ -43,14 +43,14 @@ final class Pipeline {
         }
     }
 
-    void onExecuted(long position) {
+    public void onExecuted(long position) {
         if (timedPosition != 0 && position >= timedPosition) {
             commitNanos = context.nanoTime() - timedSince;
             timedPosition = 0;
         }
     }
 
-    void reset() {
+    public void reset() {
         commitNanos = 0;
         timedPosition = 0;
     }

@@ -1,0 +1,47 @@
+package dev.faultline.algorithms.pbft;
+
+import dev.faultline.algorithms.common.Settings;
+import dev.faultline.api.AlgorithmProvider;
+import dev.faultline.api.AtomicBroadcast;
+import dev.faultline.api.BroadcastContext;
+import dev.faultline.api.FaultModel;
+import dev.faultline.api.Parameter;
+import java.util.List;
+
+/** Registers PBFT. */
+public final class PbftProvider implements AlgorithmProvider<Message> {
+    @Override
+    public String name() {
+        return "pbft";
+    }
+
+    @Override
+    public String description() {
+        return "Byzantine agreement among 3f+1 replicas in three phases, with signatures";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(
+                Settings.LEADER_TIMEOUT,
+                Settings.SKIP_SILENT_LEADERS,
+                Settings.MAX_BATCH_BYTES,
+                Settings.PIPELINE,
+                Settings.CHECKPOINT_PERIOD);
+    }
+
+    @Override
+    public FaultModel faultModel() {
+        return FaultModel.BYZANTINE;
+    }
+
+    @Override
+    public Class<Message> messageType() {
+        return Message.class;
+    }
+
+    @Override
+    public AtomicBroadcast<Message> create(BroadcastContext<Message> context) {
+        return new Pbft(context);
+    }
+}
