@@ -1,6 +1,7 @@
 package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.CheckpointId;
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.common.Snapshots;
 import dev.faultline.algorithms.common.Tally;
 import dev.faultline.algorithms.minbft.Message.Checkpoint;
@@ -51,7 +52,7 @@ final class Checkpoints {
         }
         Tally<CheckpointId, Certificate> tally = votes.computeIfAbsent(id.position(), _ -> new Tally<>());
         tally.add(vote.sender(), id, vote.ui());
-        return tally.count(id) < settings.majority()
+        return tally.count(id) < settings.quorums().majority()
                 ? Optional.empty()
                 : Optional.of(new StableCheckpoint(id, tally.ballots(id)));
     }

@@ -1,6 +1,7 @@
 package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.BackOff;
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.api.BroadcastContext;
 import java.time.Duration;
 import java.util.stream.LongStream;

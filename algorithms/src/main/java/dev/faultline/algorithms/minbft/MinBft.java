@@ -2,6 +2,7 @@ package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.BackOff;
 import dev.faultline.algorithms.common.Pipeline;
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.common.SnapshotSource.Part;
 import dev.faultline.algorithms.common.Snapshots;
 import dev.faultline.algorithms.minbft.Certified.Departure;

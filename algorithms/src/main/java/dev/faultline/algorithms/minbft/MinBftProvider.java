@@ -1,5 +1,6 @@
 package dev.faultline.algorithms.minbft;
 
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.api.AlgorithmProvider;
 import dev.faultline.api.AtomicBroadcast;
 import dev.faultline.api.BroadcastContext;
@@ -21,7 +22,12 @@ public final class MinBftProvider implements AlgorithmProvider<Message> {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return Settings.PARAMETERS;
+        return List.of(
+                Settings.LEADER_TIMEOUT,
+                Settings.SKIP_SILENT_LEADERS,
+                Settings.MAX_BATCH_BYTES,
+                Settings.PIPELINE,
+                Settings.CHECKPOINT_PERIOD);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.CheckpointId;
 import dev.faultline.algorithms.common.Pipeline;
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.common.Tally;
 import dev.faultline.algorithms.minbft.Certified.Proposal;
 import dev.faultline.algorithms.minbft.Message.Commit;
@@ -193,7 +194,10 @@ final class Ordering {
         Start start = views.start();
         if (position > start.end()) {
             Slot slot = slots.get(position);
-            return slot != null && slot.proposal != null && slot.votes.count(slot.proposal) >= settings.majority()
+            return slot != null
+                            && slot.proposal != null
+                            && slot.votes.count(slot.proposal)
+                                    >= settings.quorums().majority()
                     ? slot.proposal
                     : null;
         }

@@ -1,6 +1,7 @@
 package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.BackOff;
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.minbft.Message.Status;
 import dev.faultline.api.Context;
 import java.util.BitSet;
@@ -44,7 +45,8 @@ final class Peers {
     }
 
     boolean hearsMajority() {
-        return 1 + everHeard.stream().filter(this::isHeard).count() >= settings.majority();
+        return 1 + everHeard.stream().filter(this::isHeard).count()
+                >= settings.quorums().majority();
     }
 
     boolean couldLead(int replica) {

@@ -1,6 +1,7 @@
 package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.CheckpointId;
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.common.SnapshotDownload;
 import dev.faultline.algorithms.common.SnapshotSource;
 import dev.faultline.algorithms.common.SnapshotSource.Offer;

@@ -1,5 +1,6 @@
 package dev.faultline.algorithms.minbft;
 
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.minbft.Message.Commit;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,5 +1,6 @@
 package dev.faultline.algorithms.minbft;
 
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.common.Tally;
 import dev.faultline.algorithms.minbft.Certified.Departure;
 import dev.faultline.algorithms.minbft.Message.FetchViewChange;
@@ -132,7 +133,9 @@ final class ViewChanges {
             log.broadcast(ui -> new NewViewCommit(view, newView.start(), ui));
         }
         List<Certificate> votes = attempt.votes.ballots(newView.start());
-        return votes.size() < settings.majority() ? Optional.empty() : Optional.of(new InstalledView(start, votes));
+        return votes.size() < settings.quorums().majority()
+                ? Optional.empty()
+                : Optional.of(new InstalledView(start, votes));
     }
 
     /** The primary fetches a lost VIEW-CHANGE from its sender, and a backup from the primary that named it. */
@@ -178,9 +181,9 @@ final class ViewChanges {
                         checked.proposals(),
                         Math.max(stable.position(), checked.checkpoint().position()),
                         checked.departure().sender()))
-                .limit(settings.majority())
+                .limit(settings.quorums().majority())
                 .toList();
-        if (usable.size() == settings.majority()) {
+        if (usable.size() == settings.quorums().majority()) {
             List<Departure> departures = usable.stream().map(Checked::departure).toList();
             Digest start = context.digest(ViewChangeRules.startOf(view, usable));
             log.broadcast(ui -> new NewView(view, departures, start, ui));

@@ -1,5 +1,6 @@
 package dev.faultline.algorithms.minbft;
 
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.minbft.Message.ReqViewChange;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Context;

@@ -21,7 +21,7 @@ final class Compaction {
     private static final long MAX_LOG_BYTES = 64 << 20;
 
     private final BroadcastContext<Message> context;
-    private final Settings settings;
+    private final RaftSettings settings;
     private final Log log;
     private final Cell term;
     private final Snapshots snapshots;
@@ -31,7 +31,7 @@ final class Compaction {
     private CheckpointId newest;
 
     /** Returns to the newest stored snapshot. */
-    Compaction(BroadcastContext<Message> context, Settings settings, Log log, Cell term) {
+    Compaction(BroadcastContext<Message> context, RaftSettings settings, Log log, Cell term) {
         this.context = context;
         this.settings = settings;
         this.log = log;

@@ -37,12 +37,12 @@ final class Followers {
     }
 
     private final BroadcastContext<Message> context;
-    private final Settings settings;
+    private final RaftSettings settings;
     private final Log log;
     private final long term;
     private final List<Follower> followers = new ArrayList<>();
 
-    Followers(BroadcastContext<Message> context, Settings settings, Log log, long term) {
+    Followers(BroadcastContext<Message> context, RaftSettings settings, Log log, long term) {
         this.context = context;
         this.settings = settings;
         this.log = log;

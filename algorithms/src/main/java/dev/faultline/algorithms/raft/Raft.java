@@ -37,7 +37,7 @@ final class Raft implements AtomicBroadcast<Message> {
     private record Leader(Followers followers) implements Role {}
 
     private final BroadcastContext<Message> context;
-    private final Settings settings;
+    private final RaftSettings settings;
     private final Cell term;
 
     /** The vote is {@link #votedFor} if this is the current term, and otherwise still free. */
@@ -58,7 +58,7 @@ final class Raft implements AtomicBroadcast<Message> {
 
     Raft(BroadcastContext<Message> context) {
         this.context = context;
-        settings = Settings.of(context);
+        settings = RaftSettings.of(context);
         term = context.cell("term");
         votedInTerm = context.cell("votedInTerm");
         votedFor = context.cell("votedFor");

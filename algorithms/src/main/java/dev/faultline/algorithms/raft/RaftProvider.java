@@ -21,7 +21,7 @@ public final class RaftProvider implements AlgorithmProvider<Message> {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return Settings.PARAMETERS;
+        return RaftSettings.PARAMETERS;
     }
 
     @Override
