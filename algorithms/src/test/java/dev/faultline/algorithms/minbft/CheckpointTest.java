@@ -1,12 +1,12 @@
 package dev.faultline.algorithms.minbft;
 
-import static dev.faultline.algorithms.minbft.Cluster.MOMENT;
-import static dev.faultline.algorithms.minbft.Cluster.TIMEOUT;
+import static dev.faultline.algorithms.ScriptedCluster.MOMENT;
+import static dev.faultline.algorithms.ScriptedCluster.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.faultline.algorithms.ScriptedCluster.Letter;
 import dev.faultline.algorithms.common.CheckpointId;
 import dev.faultline.algorithms.common.SnapshotSource.Part;
-import dev.faultline.algorithms.minbft.Cluster.Letter;
 import dev.faultline.algorithms.minbft.Message.Checkpoint;
 import dev.faultline.algorithms.minbft.Message.Commit;
 import dev.faultline.algorithms.minbft.Message.FetchSnapshot;

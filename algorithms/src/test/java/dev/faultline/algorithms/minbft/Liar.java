@@ -1,6 +1,7 @@
 package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.CheckpointId;
+import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.minbft.Certified.Departure;
 import dev.faultline.algorithms.minbft.Certified.Proposal;
 import dev.faultline.algorithms.minbft.Message.Checkpoint;

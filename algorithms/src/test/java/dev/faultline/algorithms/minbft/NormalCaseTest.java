@@ -1,6 +1,6 @@
 package dev.faultline.algorithms.minbft;
 
-import static dev.faultline.algorithms.minbft.Cluster.MOMENT;
+import static dev.faultline.algorithms.ScriptedCluster.MOMENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.faultline.algorithms.common.CheckpointId;

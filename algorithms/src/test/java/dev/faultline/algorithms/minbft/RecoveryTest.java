@@ -1,7 +1,7 @@
 package dev.faultline.algorithms.minbft;
 
-import static dev.faultline.algorithms.minbft.Cluster.MOMENT;
-import static dev.faultline.algorithms.minbft.Cluster.TIMEOUT;
+import static dev.faultline.algorithms.ScriptedCluster.MOMENT;
+import static dev.faultline.algorithms.ScriptedCluster.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.faultline.algorithms.minbft.Message.Commit;

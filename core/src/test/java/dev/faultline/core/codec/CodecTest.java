@@ -59,6 +59,14 @@ class CodecTest {
         }
     }
 
+    private sealed interface Maybe<T> {}
+
+    private record Just<T>(T value) implements Maybe<T> {}
+
+    private record Nothing<T>() implements Maybe<T> {}
+
+    private record Maybes(List<Maybe<String>> names, Maybe<Long> number) {}
+
     private record WithSet(Set<Integer> voters) {}
 
     private record Named(String name) {}
@@ -93,6 +101,14 @@ class CodecTest {
             assertThat(decoded).as("seed %d", seed).isEqualTo(message);
             assertThat(CODEC.digest(decoded)).as("seed %d", seed).isEqualTo(CODEC.digest(message));
         }
+    }
+
+    @Test
+    void aGenericSealedInterfacePassesItsArgumentsOn() {
+        var value = new Maybes(List.of(new Just<>("a"), new Nothing<>()), new Just<>(7L));
+        Codec<Maybes> codec = Codec.of(Maybes.class);
+
+        assertThat(codec.decode(ByteBuffer.wrap(codec.encode(value)))).isEqualTo(value);
     }
 
     @Test
