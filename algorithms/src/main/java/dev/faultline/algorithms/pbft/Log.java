@@ -134,6 +134,7 @@ final class Log {
     }
 
     private Stream<Batch> batchesAt(long sequence) {
-        return Stream.ofNullable(batches.get(sequence)).flatMap(known -> known.all().stream());
+        Batches known = batches.get(sequence);
+        return known == null ? Stream.empty() : known.all().stream();
     }
 }
