@@ -49,6 +49,11 @@ public final class BadInput extends RuntimeException {
         return new BadInput(place, field, cause, mend);
     }
 
+    /** The same error, with a remark at its end. */
+    public BadInput noting(String remark) {
+        return new BadInput(place, field, cause, mend + " (" + remark + ")");
+    }
+
     private static String prefix(String part) {
         return part.isEmpty() ? "" : part + ": ";
     }

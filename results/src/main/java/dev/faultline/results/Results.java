@@ -40,8 +40,19 @@ public final class Results {
         new Query(folder, sql).answer(sink);
     }
 
-    /** The text of {@code summary.json}. */
-    public static String json(Summary summary) {
+    /** Writes a campaign's {@code campaign.json}, beside the folders of its runs. */
+    public static void save(Path dir, CampaignSummary summary) throws IOException {
+        Path file = dir.resolve("campaign.json");
+        try {
+            ResultFolder.replace(file, json(summary));
+        } catch (IOException e) {
+            throw new IOException(
+                    file + " could not be written (" + Failures.describe(e) + "); the runs' results are kept", e);
+        }
+    }
+
+    /** The text of {@code summary.json} or {@code campaign.json}. */
+    public static String json(Record summary) {
         try {
             return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(summary) + "\n";
         } catch (JacksonException e) {

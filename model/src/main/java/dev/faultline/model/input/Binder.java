@@ -140,6 +140,24 @@ final class Binder {
         return map;
     }
 
+    /** The value as maps, lists and scalars, with a null for each that is absent. */
+    static @Nullable Object plain(Value value, String path) {
+        return switch (value) {
+            case Value.Absent _ -> null;
+            case Value.Scalar _ -> new Binder().freeForm(value, path);
+            case Value.Sequence sequence -> {
+                var items = new ArrayList<@Nullable Object>();
+                sequence.items().forEach(item -> items.add(plain(item, path)));
+                yield items;
+            }
+            case Value.Mapping mapping -> {
+                var fields = new LinkedHashMap<String, @Nullable Object>();
+                mapping.fields().forEach((name, field) -> fields.put(name, plain(field, path)));
+                yield fields;
+            }
+        };
+    }
+
     private Object freeForm(Value value, String path) {
         return switch (value) {
             case Value.Scalar scalar when scalar.quoted() -> scalar.text();
@@ -164,7 +182,7 @@ final class Binder {
         return TRUE.contains(word);
     }
 
-    private static long whole(Value value, String path) {
+    static long whole(Value value, String path) {
         BigDecimal number = number(value, path);
         if (number.stripTrailingZeros().scale() > 0) {
             throw value.refuse(path, value.describe() + " is not a whole number", "round it");

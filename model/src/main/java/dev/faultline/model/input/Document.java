@@ -28,13 +28,14 @@ record Document(Kind kind, String name, String place, Value spec) {
             "finalizers",
             "managedFields",
             "selfLink");
-    private static final Set<String> UNSUPPORTED = Set.of("Campaign", "PerformanceCheck");
+    private static final Set<String> UNSUPPORTED = Set.of("PerformanceCheck");
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?");
 
     /** Spelled as users write them. */
     enum Kind {
         Experiment,
-        FaultSchedule
+        FaultSchedule,
+        Campaign
     }
 
     static List<Document> read(Source source) {
@@ -67,7 +68,7 @@ record Document(Kind kind, String name, String place, Value spec) {
 
     private static Kind kind(Value value, String kind) {
         if (UNSUPPORTED.contains(kind)) {
-            throw BadInput.unsupported("kind", kind, "use an Experiment, and vary it with --set")
+            throw BadInput.unsupported("kind", kind, "use an Experiment or a Campaign")
                     .in(value.place());
         }
         List<String> known = Stream.of(Kind.values()).map(Kind::name).toList();

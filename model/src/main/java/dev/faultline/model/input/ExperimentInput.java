@@ -6,9 +6,11 @@ import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Planner;
 import dev.faultline.model.spec.ExperimentSpec;
 import dev.faultline.model.spec.FaultScheduleSpec;
+import dev.faultline.model.spec.PodsSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An Experiment with the schedule that it names, as they were typed. A refusal names the file and the line. */
@@ -38,6 +40,11 @@ public final class ExperimentInput {
 
     public ExperimentSpec spec() {
         return spec;
+    }
+
+    /** For the JVM of each replica. */
+    public List<String> jvmOptions() {
+        return Optional.ofNullable(spec.pods()).map(PodsSpec::jvmOptions).orElse(List.of());
     }
 
     public RunPlan plan(Planner planner) {

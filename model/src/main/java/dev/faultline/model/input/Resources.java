@@ -9,13 +9,16 @@ import dev.faultline.model.spec.FaultScheduleSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The resources of some files, with the command line's settings applied to each experiment. */
+/** The resources of some files, with the command line's settings applied to each experiment and campaign. */
 public final class Resources {
     private final Map<String, Document> experimentDocuments = new LinkedHashMap<>();
+    private final Map<String, Document> campaignDocuments = new LinkedHashMap<>();
     private final Map<String, Document> schedules = new LinkedHashMap<>();
     private final List<ExperimentInput> experiments;
+    private final List<CampaignInput> campaigns;
     private final String files;
 
     private Resources(List<Source> sources, List<Setting> settings) {
@@ -25,7 +28,10 @@ public final class Resources {
         experiments = experimentDocuments.values().stream()
                 .map(document -> new ExperimentInput(document, schedules, ordered))
                 .toList();
-        if (experiments.isEmpty() && !settings.isEmpty()) {
+        campaigns = campaignDocuments.values().stream()
+                .map(document -> new CampaignInput(document, schedules, ordered))
+                .toList();
+        if (experiments.isEmpty() && campaigns.isEmpty() && !settings.isEmpty()) {
             throw noExperiment();
         }
     }
@@ -41,6 +47,23 @@ public final class Resources {
 
     public List<ExperimentInput> experiments() {
         return experiments;
+    }
+
+    public List<CampaignInput> campaigns() {
+        return campaigns;
+    }
+
+    /** The campaign to run; empty if there is none, and so an experiment is to run. */
+    public Optional<CampaignInput> onlyCampaign() {
+        if (!campaigns.isEmpty() && campaigns.size() + experiments.size() > 1) {
+            Document last = List.copyOf(campaignDocuments.values()).getLast();
+            throw new BadInput(
+                            "metadata.name",
+                            "Campaign " + Names.quote(last.name()) + " is not all that there is to run",
+                            "run one Campaign or one Experiment at a time")
+                    .in(last.place());
+        }
+        return campaigns.stream().findFirst();
     }
 
     /** The experiment to run. */
@@ -64,10 +87,12 @@ public final class Resources {
         return only().plan(planner);
     }
 
-    /** Checks the schedules that no experiment names, and returns their faults by the schedule's name. */
+    /** Checks the schedules that nothing names, and returns their faults by the schedule's name. */
     public Map<String, List<Fault>> unusedSchedules(Planner planner) {
         var unused = new LinkedHashMap<>(schedules);
         experiments.forEach(experiment -> unused.remove(experiment.spec().faultSchedule()));
+        campaigns.forEach(
+                campaign -> unused.keySet().removeAll(campaign.schedules().keySet()));
         var faults = new LinkedHashMap<String, List<Fault>>();
         for (Document document : unused.values()) {
             var binder = new Binder();
@@ -82,7 +107,11 @@ public final class Resources {
     }
 
     private void add(Document document) {
-        Map<String, Document> ofKind = document.kind() == Document.Kind.Experiment ? experimentDocuments : schedules;
+        Map<String, Document> ofKind = switch (document.kind()) {
+            case Experiment -> experimentDocuments;
+            case FaultSchedule -> schedules;
+            case Campaign -> campaignDocuments;
+        };
         Document first = ofKind.putIfAbsent(document.name(), document);
         if (first != null) {
             throw new BadInput(

@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** A {@code --set PATH=VALUE}: a path in the Experiment's spec, or {@code faults.NAME.FIELD}, and YAML to put there. */
+/** A {@code --set}, or a value in a Campaign: a path in the Experiment's spec, or {@code faults.NAME.FIELD}, and YAML to put there. */
 public final class Setting {
     private static final String FAULTS = "faults.";
 
@@ -25,14 +25,34 @@ public final class Setting {
         if (parts.length < 2 || List.of(parts[0].split("\\.", -1)).contains("")) {
             throw new BadInput("is not PATH=VALUE", "write it like workload.rate=1000").in(place);
         }
-        if (parts[0].startsWith("spec.")) {
-            throw new BadInput("a path starts below spec", "leave out 'spec.'").in(place);
-        }
         List<Value> values = YamlReader.option(place, parts[1]);
         if (values.size() != 1) {
             throw new BadInput("needs one value", "give one after the =, or null to remove the field").in(place);
         }
-        return new Setting(parts[0], values.getFirst());
+        return of(parts[0], values.getFirst());
+    }
+
+    static Setting of(String path, Value value) {
+        if (List.of(path.split("\\.", -1)).contains("")) {
+            throw value.refuse("", Names.quote(path) + " is not a path", "write it like workload.rate");
+        }
+        for (String prefix : List.of("spec.template.", "template.", "spec.")) {
+            if (path.startsWith(prefix)) {
+                throw value.refuse(
+                        "",
+                        "a path starts below " + prefix.substring(0, prefix.length() - 1),
+                        "leave out '" + prefix + "'");
+            }
+        }
+        return new Setting(path, value);
+    }
+
+    String path() {
+        return path;
+    }
+
+    Value value() {
+        return value;
     }
 
     /** A value replaces its path whole, so shorter paths go first. Of two with one path, the later wins. */

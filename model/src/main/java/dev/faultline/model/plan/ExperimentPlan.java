@@ -41,4 +41,21 @@ public record ExperimentPlan(
 
     /** An algorithm or an application, with every parameter's value as a user would write it. */
     public record Plugin(String name, Map<String, String> parameters) {}
+
+    public ExperimentPlan withSeed(long other) {
+        return new ExperimentPlan(
+                name,
+                algorithm,
+                replicas,
+                tolerate,
+                application,
+                workload,
+                network,
+                warmup,
+                duration,
+                drain,
+                stop,
+                other,
+                objectives);
+    }
 }

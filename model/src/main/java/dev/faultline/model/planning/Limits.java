@@ -8,6 +8,8 @@ public final class Limits {
     public static final int FAULTS = 10_000;
     public static final int STAGES = 10_000;
     public static final int FAULT_NAME_LENGTH = 253;
+    public static final int CAMPAIGN_RUNS = 10_000;
+    public static final int PARALLELISM = 256;
     public static final int CLIENTS = 1_000_000;
     public static final int PAYLOAD_BYTES = 1 << 20;
     public static final double LOWEST_RATE = 0.001;

@@ -37,7 +37,7 @@ public final class PlanWriter {
         return new Yaml(options).dumpAll(resources.iterator());
     }
 
-    public static Map<String, Object> resource(String kind, String name, Map<String, Object> spec) {
+    public static Map<String, Object> resource(String kind, String name, Object spec) {
         return new Entries()
                 .put("apiVersion", API_VERSION)
                 .put("kind", kind)

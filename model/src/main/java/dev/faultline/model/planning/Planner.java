@@ -46,6 +46,12 @@ public final class Planner {
         this.seeds = seeds;
     }
 
+    /** A planner that gives one seed, drawn now, to all experiments that have none. */
+    public Planner withOneSeed() {
+        long seed = seeds.getAsLong();
+        return new Planner(plugins, () -> seed);
+    }
+
     /** Plans a run. {@code schedule} is the one that the experiment names, or null if there is no such schedule. */
     public RunPlan plan(String name, ExperimentSpec experiment, @Nullable FaultScheduleSpec schedule) {
         return withFaults(experiment(name, experiment, seeds), experiment, schedule);

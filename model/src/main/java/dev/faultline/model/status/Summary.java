@@ -65,6 +65,11 @@ public record Summary(
         return passed ? 0 : 1;
     }
 
+    /** Whether it was cut short, and says nothing else about the algorithm. */
+    public boolean wasOnlyInterrupted() {
+        return ending == Ending.INTERRUPTED && safety != Safety.VIOLATED;
+    }
+
     /** How a run ended. */
     public enum Ending {
         COMPLETED,

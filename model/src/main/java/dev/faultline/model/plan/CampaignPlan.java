@@ -1,0 +1,46 @@
+package dev.faultline.model.plan;
+
+import dev.faultline.model.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A checked Campaign. */
+public record CampaignPlan(String name, List<Combination> combinations, int repetitions, int parallelism) {
+    /**
+     * One experiment of the campaign.
+     *
+     * @param parameters the varied paths with their values; a null removes the field
+     * @param first the plan of repetition 0
+     */
+    public record Combination(Map<String, @Nullable Object> parameters, RunPlan first, List<String> jvmOptions) {
+        public RunPlan repetition(int number) {
+            ExperimentPlan experiment = first.experiment();
+            return new RunPlan(experiment.withSeed(experiment.seed() + number), first.faults());
+        }
+    }
+
+    public int runs() {
+        return combinations.size() * repetitions;
+    }
+
+    /** A combination's parameters on one line. */
+    public static String label(Map<String, @Nullable Object> parameters) {
+        return parameters.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + spell(entry.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+
+    /** A parameter's value in YAML's flow style, for people to read. */
+    public static String spell(@Nullable Object value) {
+        if (value instanceof Map<?, ?> fields) {
+            return fields.entrySet().stream()
+                    .map(field -> field.getKey() + ": " + spell(field.getValue()))
+                    .collect(Collectors.joining(", ", "{", "}"));
+        } else if (value instanceof List<?> items) {
+            return items.stream().map(CampaignPlan::spell).collect(Collectors.joining(", ", "[", "]"));
+        }
+        return Names.shortened(String.valueOf(value));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.faultline.results;
+
+import dev.faultline.model.plan.CampaignPlan;
+import dev.faultline.model.status.Summary;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A campaign's {@code campaign.json}.
+ *
+ * @param partial it ended before all its runs had finished
+ * @param runs those that finished, by group and then by repetition
+ */
+public record CampaignSummary(
+        int formatVersion, String campaign, boolean partial, List<Summary> runs, List<Group> groups) {
+    /** A run that was not interrupted, or that violated safety before it was. */
+    public record Finished(String folder, Summary summary) {}
+
+    /**
+     * The runs of one combination.
+     *
+     * @param failed how many of them did not pass
+     * @param folders their results, below the campaign's
+     * @param capacity always null, as no search for it is made
+     * @param recoveryMs of each run's slowest recovery
+     */
+    public record Group(
+            Map<String, @Nullable Object> parameters,
+            int runs,
+            int failed,
+            List<String> folders,
+            @Nullable Estimate capacity,
+            Estimate throughput,
+            Latency latencyMs,
+            Estimate longestStallMs,
+            Estimate recoveryMs,
+            Estimate leaderChanges) {}
+
+    public record Latency(Estimate mean, Estimate p50, Estimate p99, Estimate p999, Estimate max) {}
+
+    /** Takes the finished runs of each combination of the plan. */
+    public static CampaignSummary of(CampaignPlan plan, List<List<Finished>> finished) {
+        List<Summary> runs =
+                finished.stream().flatMap(List::stream).map(Finished::summary).toList();
+        List<Group> groups = IntStream.range(0, finished.size())
+                .mapToObj(i -> group(plan.combinations().get(i).parameters(), finished.get(i)))
+                .toList();
+        return new CampaignSummary(Summary.FORMAT_VERSION, plan.name(), runs.size() < plan.runs(), runs, groups);
+    }
+
+    public boolean violatedSafety() {
+        return runs.stream().anyMatch(run -> run.safety() == Summary.Safety.VIOLATED);
+    }
+
+    /** As for one run: a violation outweighs a missing verdict, and that a missed objective. */
+    public int exitStatus() {
+        return violatedSafety()
+                ? 1
+                : runs.stream().mapToInt(Summary::exitStatus).reduce(partial ? 3 : 0, Math::max);
+    }
+
+    private static Group group(Map<String, @Nullable Object> parameters, List<Finished> finished) {
+        List<Summary> runs = finished.stream().map(Finished::summary).toList();
+        return new Group(
+                parameters,
+                runs.size(),
+                (int) runs.stream().filter(run -> !run.passed()).count(),
+                finished.stream().map(Finished::folder).toList(),
+                null,
+                estimate(runs, Summary::throughput),
+                new Latency(
+                        estimate(runs, run -> run.latencyMs().mean()),
+                        estimate(runs, run -> run.latencyMs().p50()),
+                        estimate(runs, run -> run.latencyMs().p99()),
+                        estimate(runs, run -> run.latencyMs().p999()),
+                        estimate(runs, run -> run.latencyMs().max())),
+                estimate(runs, Summary::longestStallMs),
+                estimate(runs, CampaignSummary::slowestRecovery),
+                estimate(runs, Summary::leaderChanges));
+    }
+
+    /** A run that broke off measured something else than the others, so it yields nothing. */
+    private static Estimate estimate(List<Summary> runs, Function<Summary, @Nullable Number> figure) {
+        return Estimate.of(runs.stream()
+                .map(run -> Optional.ofNullable(run.partial() ? null : figure.apply(run))
+                        .map(Number::doubleValue))
+                .toList());
+    }
+
+    private static @Nullable Double slowestRecovery(Summary run) {
+        Double slowest = null;
+        for (Summary.FaultResult fault : run.faults()) {
+            Double recovery = fault.recoveryMs();
+            if (recovery != null) {
+                slowest = slowest == null ? recovery : Math.max(slowest, recovery);
+            } else if (fault.stallMs() != null) {
+                return null;
+            }
+        }
+        return slowest;
+    }
+}
