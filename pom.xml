@@ -24,6 +24,7 @@
     <module>cli</module>
     <module>crds</module>
     <module>operator</module>
+    <module>examples/plugin</module>
   </modules>
 
   <properties>

@@ -2,6 +2,7 @@ package dev.faultline.cli;
 
 import dev.faultline.model.Names;
 import dev.faultline.model.Quantities;
+import dev.faultline.model.plan.CampaignPlan;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.RunPlan;
 import java.time.Duration;
@@ -12,6 +13,13 @@ import java.util.Set;
 /** Points out input that is valid but probably not what was meant: a run that goes without the faults in its file. */
 final class Advice {
     private Advice() {}
+
+    static List<String> on(CampaignPlan plan, Set<String> unusedSchedules) {
+        return plan.combinations().stream()
+                .flatMap(combination -> on(combination.first(), unusedSchedules).stream())
+                .distinct()
+                .toList();
+    }
 
     static List<String> on(RunPlan plan, Set<String> unusedSchedules) {
         var advice = new ArrayList<String>();

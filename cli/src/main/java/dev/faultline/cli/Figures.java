@@ -1,6 +1,7 @@
 package dev.faultline.cli;
 
 import dev.faultline.model.Quantities;
+import dev.faultline.model.plan.CampaignPlan;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Workload;
 import java.math.BigDecimal;
@@ -43,18 +44,27 @@ final class Figures {
     }
 
     static String rate(@Nullable Double perSecond) {
-        if (perSecond == null) {
-            return NONE;
-        }
-        BigDecimal rounded = BigDecimal.valueOf(perSecond).round(FOUR_DIGITS);
-        return (perSecond >= 1_000 ? count(Math.round(perSecond)) : Quantities.formatNumber(rounded.doubleValue()))
-                + " req/s";
+        return perSecond == null ? NONE : number(perSecond) + " req/s";
+    }
+
+    /** To four digits, or whole. */
+    static String number(double value) {
+        BigDecimal rounded = BigDecimal.valueOf(value).round(FOUR_DIGITS);
+        return value >= 1_000 ? count(Math.round(value)) : Quantities.formatNumber(rounded.doubleValue());
     }
 
     static String ids(List<Integer> replicas) {
         return replicas.isEmpty()
                 ? NONE
                 : replicas.stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+
+    static String outline(CampaignPlan plan) {
+        return "%s, %s each, %d at a time"
+                .formatted(
+                        counted(plan.combinations().size(), "combination"),
+                        counted(plan.repetitions(), "run"),
+                        plan.parallelism());
     }
 
     /** An experiment in one line. */

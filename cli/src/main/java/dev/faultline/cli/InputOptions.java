@@ -16,14 +16,14 @@ final class InputOptions {
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
-            description = "YAML with Experiments and FaultSchedules; - is standard input.")
+            description = "YAML with Experiments, Campaigns and FaultSchedules; - is standard input.")
     List<Path> files = new ArrayList<>();
 
     @Option(
             names = "--set",
             paramLabel = "PATH=VALUE",
             description = {
-                "Replace a field of the Experiment or of a fault:",
+                "Replace a field of the Experiment, the template or a fault:",
                 "workload.rate=1000, faults.NAME.at=5s.",
                 "VALUE is YAML; null removes the field."
             })

@@ -9,9 +9,11 @@ import dev.faultline.core.ParameterText;
 import dev.faultline.model.Names;
 import dev.faultline.model.planning.Entries;
 import dev.faultline.model.planning.PlanWriter;
+import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -21,6 +23,9 @@ import picocli.CommandLine.Option;
 final class ListCommand implements Callable<Integer> {
     private final Terminal terminal;
 
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 
@@ -29,8 +34,8 @@ final class ListCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        Catalog catalog = Catalog.load();
+    public Integer call() throws IOException {
+        Catalog catalog = plugins.load(terminal).catalog();
         if (json) {
             terminal.printJson(new Entries()
                     .put(

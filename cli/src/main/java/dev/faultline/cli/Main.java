@@ -37,7 +37,7 @@ public final class Main {
     static final int SIGNALLED = 128;
 
     private static final int SIGPIPE = 13;
-    private static final Set<String> UNSUPPORTED = Set.of("report", "open", "check", "replay", "kmem", "--plugin");
+    private static final Set<String> UNSUPPORTED = Set.of("report", "open", "check", "replay", "kmem");
 
     @Option(
             names = {"-h", "--help"},

@@ -67,7 +67,11 @@ final class ProgressLine {
     }
 
     private static boolean hasClock(Progress progress) {
-        return progress.stage() != Progress.Stage.STARTING && progress.stage() != Progress.Stage.COLLECTING;
+        return progress.stage() != Progress.Stage.STARTING && progress.stage().compareTo(Progress.Stage.COLLECTING) < 0;
+    }
+
+    static String line(Progress progress) {
+        return line(progress, state(progress));
     }
 
     private static String line(Progress progress, String state) {

@@ -3,6 +3,8 @@ package dev.faultline.cli;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import dev.faultline.core.Watchdog;
+import dev.faultline.model.Quantities;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -13,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** Standard output, for results, and standard error, for progress and messages. */
 public final class Terminal {
@@ -21,6 +24,7 @@ public final class Terminal {
     private static final String WRAP_OFF = "\u001b[?7l";
 
     private static final String WRAP_ON = "\u001b[?7h";
+    private static final Duration STUCK = Duration.ofSeconds(30);
 
     private final Writer out;
     private final PrintWriter err;
@@ -81,6 +85,14 @@ public final class Terminal {
         clearStatus();
         err.println(line);
         err.flush();
+    }
+
+    /** Says where the calling thread is, if it has not closed the result after a long while. */
+    Watchdog warnIfStuck(String what) {
+        return new Watchdog(
+                STUCK,
+                stack -> note("warning: %s has taken %s so far; if a plug-in hangs here, press Ctrl-C twice:\n%s"
+                        .formatted(what, Quantities.formatDuration(STUCK), stack)));
     }
 
     boolean interactive() {

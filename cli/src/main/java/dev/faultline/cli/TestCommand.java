@@ -9,6 +9,7 @@ import dev.faultline.model.planning.Entries;
 import dev.faultline.testkit.FlatMemory;
 import dev.faultline.testkit.RandomFaults;
 import dev.faultline.testkit.Scenario;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -78,6 +80,9 @@ final class TestCommand implements Callable<Integer> {
     @Nullable
     String memory;
 
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 
@@ -86,8 +91,8 @@ final class TestCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        Catalog catalog = Catalog.load();
+    public Integer call() throws IOException {
+        Catalog catalog = plugins.load(terminal).catalog();
         AlgorithmProvider<?> algorithm = catalog.algorithmNamed(name);
         Optional<Duration> span = Optional.ofNullable(memory).map(Quantities::parseDuration);
         if (span.isPresent() && span.get().compareTo(FlatMemory.SHORTEST) < 0) {

@@ -2,9 +2,10 @@ package dev.faultline.cli;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.faultline.core.Catalog;
+import dev.faultline.model.input.CampaignInput;
 import dev.faultline.model.input.ExperimentInput;
 import dev.faultline.model.input.Resources;
+import dev.faultline.model.plan.CampaignPlan;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.RunPlan;
@@ -12,6 +13,7 @@ import dev.faultline.model.planning.Entries;
 import dev.faultline.model.planning.PlanWriter;
 import dev.faultline.model.planning.Planner;
 import dev.faultline.model.spec.ExperimentSpec;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,6 +32,9 @@ final class ValidateCommand implements Callable<Integer> {
     @Mixin
     InputOptions input = new InputOptions();
 
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
     @Option(names = "--json", description = "Print the resources as a Kubernetes List, with defaults filled in.")
     boolean json;
 
@@ -40,8 +45,8 @@ final class ValidateCommand implements Callable<Integer> {
     private record Checked(RunPlan plan, ExperimentSpec given) {}
 
     @Override
-    public Integer call() {
-        var planner = new Planner(Catalog.load());
+    public Integer call() throws IOException {
+        var planner = new Planner(plugins.load(terminal).catalog());
         Resources resources = input.parse(input.read());
         var experiments = new ArrayList<Checked>();
         var schedules = new LinkedHashMap<String, List<Fault>>();
@@ -52,14 +57,20 @@ final class ValidateCommand implements Callable<Integer> {
                 schedules.putIfAbsent(experiment.spec().faultSchedule(), plan.faults());
             }
         }
+        List<CampaignPlan> campaigns = resources.campaigns().stream()
+                .map(campaign -> campaign.plan(planner))
+                .toList();
         Map<String, List<Fault>> unused = resources.unusedSchedules(planner);
         schedules.putAll(unused);
         var advice = new LinkedHashSet<String>();
         experiments.forEach(experiment -> advice.addAll(Advice.on(experiment.plan, unused.keySet())));
+        campaigns.forEach(campaign -> advice.addAll(Advice.on(campaign, unused.keySet())));
         advice.forEach(terminal::note);
         if (json) {
-            printResources(experiments, schedules);
+            printResources(experiments, resources.campaigns(), schedules);
         } else {
+            campaigns.forEach(campaign ->
+                    terminal.println("Campaign " + campaign.name() + " is valid: " + Figures.outline(campaign)));
             printVerdicts(experiments, schedules, unused.keySet());
         }
         return 0;
@@ -77,14 +88,20 @@ final class ValidateCommand implements Callable<Integer> {
         });
     }
 
-    private void printResources(List<Checked> experiments, Map<String, List<Fault>> schedules) {
+    private void printResources(
+            List<Checked> experiments, List<CampaignInput> campaigns, Map<String, List<Fault>> schedules) {
         var items = new ArrayList<Map<String, Object>>();
         for (Checked experiment : experiments) {
             String name = experiment.plan.experiment().name();
             items.add(PlanWriter.resource("Experiment", name, filledIn(experiment.plan, experiment.given)));
         }
-        schedules.forEach(
-                (name, faults) -> items.add(PlanWriter.resource("FaultSchedule", name, PlanWriter.spec(faults))));
+        var specs = new LinkedHashMap<String, Object>();
+        for (CampaignInput campaign : campaigns) {
+            items.add(PlanWriter.resource("Campaign", campaign.name(), campaign.filledIn()));
+            specs.putAll(campaign.schedules());
+        }
+        schedules.forEach((name, faults) -> specs.put(name, PlanWriter.spec(faults)));
+        specs.forEach((name, spec) -> items.add(PlanWriter.resource("FaultSchedule", name, spec)));
         terminal.printJson(new Entries()
                 .put("apiVersion", "v1")
                 .put("kind", "List")

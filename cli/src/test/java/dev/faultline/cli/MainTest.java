@@ -51,6 +51,20 @@ class MainTest {
     }
 
     @Test
+    void validateReadsItsOwnOutputForACampaign() throws IOException {
+        String example = Outcome.ROOT.resolve("examples/campaign.yaml").toString();
+        Outcome outcome = execute("validate", example, "--json", "--set", "faults.kill.at=1s")
+                .exited(0);
+
+        assertThat(outcome.json().at("/items/0/spec/repetitions").asInt()).isEqualTo(3);
+        assertThat(outcome.json().at("/items/0/spec/matrix/faults.kill.at")).hasToString("[\"1s\"]");
+        Path printed = Files.writeString(folder.resolve("list.json"), outcome.out());
+        assertThat(execute("validate", printed.toString(), "--json")).isEqualTo(outcome);
+        assertThat(execute("validate", printed.toString()).out())
+                .isEqualTo("Campaign lose-the-leader is valid: 4 combinations, 3 runs each, 1 at a time\n");
+    }
+
+    @Test
     void warnsOfFaultsThatWillNotHappen() {
         assertThat(execute("validate", QUICKSTART, "--set", "duration=5s")
                         .exited(0)
@@ -125,7 +139,7 @@ class MainTest {
             run FILE --bakend=sim | unknown option '--bakend'; did you mean '--backend'?
             run FILE --backend simulator | unknown backend 'simulator'; did you mean 'sim'?
             run FILE --backend kubernetes | --backend: kubernetes is not supported
-            run FILE --plugin my.jar | '--plugin' is not supported
+            run FILE --plugin my.jar | --plugin my.jar: no such file
             run FILE --backend sim | live.yaml:6: spec.duration: missing, and a simulation without it would never end
             run missing.yaml | missing.yaml: no such file
             validate FILE --set algorithm.parameters.timeout=1s | unknown minbft parameter 'timeout'; did you mean 'leaderTimeout'?
@@ -155,7 +169,7 @@ class MainTest {
         assertThat(err.toString()).startsWith("error: cannot write standard output");
     }
 
-    private static Outcome execute(String... args) {
+    static Outcome execute(String... args) {
         var out = new StringWriter();
         var err = new StringWriter();
         int status = Main.execute(new Terminal(out, err, false), args);

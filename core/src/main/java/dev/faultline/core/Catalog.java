@@ -37,10 +37,24 @@ public final class Catalog implements PluginRules {
 
     /** Finds the providers on the class path. */
     public static Catalog load() {
+        return load(List.of());
+    }
+
+    /** Finds the providers on the class path, and adds those of the jars. */
+    public static Catalog load(List<PluginJar> jars) {
         var algorithms = new ArrayList<AlgorithmProvider<?>>();
         ServiceLoader.load(AlgorithmProvider.class).forEach(algorithms::add);
         var applications = new ArrayList<ApplicationProvider>();
         ServiceLoader.load(ApplicationProvider.class).forEach(applications::add);
+        for (Provider provider :
+                jars.stream().flatMap(jar -> jar.providers().stream()).toList()) {
+            if (provider instanceof AlgorithmProvider<?> algorithm) {
+                algorithms.add(algorithm);
+            }
+            if (provider instanceof ApplicationProvider application) {
+                applications.add(application);
+            }
+        }
         return new Catalog(algorithms, applications);
     }
 

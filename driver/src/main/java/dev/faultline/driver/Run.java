@@ -190,7 +190,7 @@ public final class Run implements Node {
                     load.receive(from, message, now);
                 }
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             failInClient(e);
         }
     }
@@ -233,13 +233,13 @@ public final class Run implements Node {
     private long generateLoad(long now) {
         try {
             return ending == Ending.FAILED ? NEVER : load.generator().work(now);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             failInClient(e);
             return now;
         }
     }
 
-    private void failInClient(RuntimeException cause) {
+    private void failInClient(Throwable cause) {
         fail("A client failed:\n" + Report.Failed.of("client", cause).stackTrace());
     }
 

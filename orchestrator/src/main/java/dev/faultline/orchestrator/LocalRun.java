@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A run on this machine, with a supervisor and a replica process for each replica, all on loopback. */
 public final class LocalRun implements AutoCloseable {
@@ -34,9 +35,15 @@ public final class LocalRun implements AutoCloseable {
      *
      * @param out the result folder, for the replicas' logs
      * @param jvmOptions for each replica
+     * @param plugins the folder of the jars that the deployment came from
      */
     public static LocalRun start(
-            RunPlan plan, Deployment deployment, Recorder recorder, Path out, List<String> jvmOptions)
+            RunPlan plan,
+            Deployment deployment,
+            Recorder recorder,
+            Path out,
+            List<String> jvmOptions,
+            Optional<Path> plugins)
             throws IOException {
         byte[] random = new byte[SECRET_BYTES];
         new SecureRandom().nextBytes(random);
@@ -52,6 +59,8 @@ public final class LocalRun implements AutoCloseable {
                 LOOPBACK + ":" + orchestrator.controlPort(),
                 Setting.POD_IP,
                 LOOPBACK,
+                Setting.PLUGINS,
+                plugins.map(Path::toString).orElse(""),
                 Setting.JVM_OPTIONS,
                 String.join("\n", jvmOptions));
         LocalRun run = new LocalRun(orchestrator);

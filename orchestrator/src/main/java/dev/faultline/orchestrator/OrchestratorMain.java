@@ -1,7 +1,6 @@
 package dev.faultline.orchestrator;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.faultline.core.Catalog;
 import dev.faultline.model.BadInput;
 import dev.faultline.replica.control.Jvm;
 import dev.faultline.replica.control.Setting;
@@ -50,7 +49,7 @@ public final class OrchestratorMain {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         PodRun run = new PodRun(
                 new PodRun.Settings(out, address(Setting.CONTROL_PORT.intOr(7000)), Setting.secret(), environment),
-                Catalog.load(),
+                Setting::plugins,
                 registry);
         run.recover();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(run), "shutdown"));

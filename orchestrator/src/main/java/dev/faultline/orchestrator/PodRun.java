@@ -2,6 +2,7 @@ package dev.faultline.orchestrator;
 
 import dev.faultline.core.Catalog;
 import dev.faultline.core.Deployment;
+import dev.faultline.core.PluginJar;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.control.RunState;
 import dev.faultline.model.control.RunState.Phase;
@@ -20,8 +21,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,23 +43,23 @@ final class PodRun {
             Phase phase, @Nullable String message, @Nullable Summary summary) {}
 
     private final Settings settings;
-    private final Catalog catalog;
-    private final Planner planner;
+    private final Supplier<List<PluginJar>> plugins;
     private final PrometheusMeterRegistry registry;
 
     // Guarded by this.
     private @Nullable String revision;
     private @Nullable String refusal;
+    private @Nullable Planner planner;
     private @Nullable RunPlan plan;
     private @Nullable Orchestrator orchestrator;
     private @Nullable Outcome outcome;
     private boolean mayStart = true;
 
-    PodRun(Settings settings, Catalog catalog, PrometheusMeterRegistry registry) {
+    /** @param plugins is asked as the run starts, so that a bad jar is a refusal that the Experiment's status shows */
+    PodRun(Settings settings, Supplier<List<PluginJar>> plugins, PrometheusMeterRegistry registry) {
         this.settings = settings;
-        this.catalog = catalog;
+        this.plugins = plugins;
         this.registry = registry;
-        planner = new Planner(catalog);
     }
 
     /** Takes over the run that an earlier orchestrator left, if there is one. */
@@ -71,7 +75,7 @@ final class PodRun {
             refusal = null;
             try {
                 if (mayStart) {
-                    start(planner.plan(update.name(), update.experiment(), update.schedule()));
+                    start(update);
                 } else if (plan != null && orchestrator != null && outcome == null) {
                     edit(orchestrator, plan, update);
                 }
@@ -114,12 +118,17 @@ final class PodRun {
         }
     }
 
-    private void start(RunPlan first) {
+    private void start(SpecUpdate update) {
+        List<PluginJar> jars = plugins.get();
+        Catalog catalog = Catalog.load(jars);
+        planner = new Planner(catalog);
+        RunPlan first = planner.plan(update.name(), update.experiment(), update.schedule());
         Deployment deployment = catalog.deploy(first.experiment());
         mayStart = false;
         try {
-            var info = new RunInfo(
-                    first, "kubernetes", Orchestrator.NETWORK_ENGINE, Instant.now(), settings.environment());
+            var environment = new LinkedHashMap<>(settings.environment());
+            environment.putAll(PluginJar.describe(jars));
+            var info = new RunInfo(first, "kubernetes", Orchestrator.NETWORK_ENGINE, Instant.now(), environment);
             launch(first, deployment, Spool.create(settings.out(), info));
         } catch (IOException | RuntimeException e) {
             settle(failure("The run cannot start: ", e));
@@ -152,7 +161,7 @@ final class PodRun {
     private void edit(Orchestrator running, RunPlan before, SpecUpdate update) {
         RunPlan after;
         try {
-            after = planner.edit(before, update.experiment(), update.schedule());
+            after = Objects.requireNonNull(planner).edit(before, update.experiment(), update.schedule());
         } catch (BadInput bad) {
             // A mistake elsewhere in the specs must not make the run unstoppable.
             if (Boolean.TRUE.equals(update.experiment().stop())) {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -118,7 +119,8 @@ class LocalRunIT {
 
     private void start(List<String> jvmOptions) throws IOException {
         RunPlan plan = plan("");
-        run = LocalRun.start(plan, Fixtures.CATALOG.deploy(plan.experiment()), events, out, jvmOptions);
+        run = LocalRun.start(
+                plan, Fixtures.CATALOG.deploy(plan.experiment()), events, out, jvmOptions, Optional.empty());
     }
 
     private void end() throws InterruptedException {

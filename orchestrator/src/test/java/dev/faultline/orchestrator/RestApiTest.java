@@ -4,6 +4,7 @@ import static dev.faultline.orchestrator.Fixtures.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.faultline.core.PluginJar;
 import dev.faultline.model.control.RunState;
 import dev.faultline.model.control.RunState.Phase;
 import dev.faultline.model.status.FaultStatus;
@@ -12,8 +13,10 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,7 +41,7 @@ class RestApiTest {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         run = new PodRun(
                 new PodRun.Settings(out, loopback, Api.SECRET.getBytes(StandardCharsets.UTF_8), Map.of()),
-                Fixtures.CATALOG,
+                () -> PluginJar.in(Optional.of(volume)),
                 registry);
         server = new RestApi(run, registry, Api.SECRET).listen(loopback);
         api = new Api(server.getAddress().getPort());
@@ -48,6 +51,15 @@ class RestApiTest {
     void stop() throws InterruptedException {
         run.shutDown();
         server.stop(0);
+    }
+
+    @Test
+    void aBadPluginIsARefusal() throws Exception {
+        Files.writeString(out.resolveSibling("mine.jar"), "text");
+
+        assertThat(api.send("PUT", "/api/spec", BEARER, Api.spec("1", "", "")).statusCode())
+                .isEqualTo(200);
+        assertThat(api.state().refusal()).contains("mine.jar: is not a jar");
     }
 
     @ParameterizedTest

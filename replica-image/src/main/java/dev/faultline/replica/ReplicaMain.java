@@ -4,9 +4,11 @@ import dev.faultline.core.Catalog;
 import dev.faultline.core.Clock;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Report;
+import dev.faultline.core.Watchdog;
 import dev.faultline.core.crypto.RealCrypto;
 import dev.faultline.core.host.Platform;
 import dev.faultline.core.host.Replica;
+import dev.faultline.model.Quantities;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.replica.control.Address;
 import dev.faultline.replica.control.Notice;
@@ -18,6 +20,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -30,6 +33,8 @@ import java.util.concurrent.TimeUnit;
  */
 public final class ReplicaMain {
     private static final long USAGE_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final Duration START_LIMIT =
+            Quantities.parseDuration(System.getProperty("faultline.startLimit", "1m"));
 
     private final NoticeRing ring;
     private final NodeLoop loop;
@@ -72,8 +77,17 @@ public final class ReplicaMain {
                 new FileJournal(storage.journal(), FileJournal.SEGMENT_BYTES),
                 new RealCrypto(secret, plan.replicas()),
                 reports -> tell(new Notice.Reports(reports)));
-        replica = new Replica(Catalog.load().deploy(plan), self, platform, initial);
+        try (var _ = new Watchdog(START_LIMIT, this::reportStuck)) {
+            replica = new Replica(Catalog.load(Setting.plugins()).deploy(plan), self, platform, initial);
+        }
         tell(new Notice.Listening(new Address(address.host(), loop.port())));
+    }
+
+    /** Fails the run, which would else wait for this replica for ever. */
+    private void reportStuck(String stackTrace) {
+        String cause = "It has not returned within " + Quantities.formatDuration(START_LIMIT) + ":\n" + stackTrace;
+        System.err.println(cause);
+        tell(new Notice.Reports(List.of(new Report.Failed("start", cause), new Report.Finished())));
     }
 
     private void serve(BlockingQueue<Order> orders) throws IOException, InterruptedException {

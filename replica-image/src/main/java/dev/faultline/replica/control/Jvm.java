@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** How the JVMs of a run start and end. Each has the class path of its parent, and so the same plug-ins. */
+/** How the JVMs of a run start and end. Each has the class path of its parent. */
 public final class Jvm {
     private static final Pattern CHOOSES_COLLECTOR =
             Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");

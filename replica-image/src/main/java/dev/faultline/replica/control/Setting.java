@@ -1,7 +1,10 @@
 package dev.faultline.replica.control;
 
+import dev.faultline.core.PluginJar;
 import dev.faultline.model.BadInput;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** The environment variables of supervisors and the orchestrator. Unlike arguments, other users cannot read them. */
@@ -23,6 +26,8 @@ public enum Setting {
     JVM_OPTIONS,
     /** The file in which the netem container says what the kernel can do. */
     NETEM_PROBE,
+    /** A folder of plug-in jars. */
+    PLUGINS,
     HTTP_PORT,
     CONTROL_PORT,
     REPLICA_PORT;
@@ -41,6 +46,10 @@ public enum Setting {
 
     public int intOr(int fallback) {
         return find().map(Integer::parseInt).orElse(fallback);
+    }
+
+    public static List<PluginJar> plugins() {
+        return PluginJar.in(PLUGINS.find().map(Path::of));
     }
 
     public static byte[] secret() {
