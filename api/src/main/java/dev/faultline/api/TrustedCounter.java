@@ -1,5 +1,7 @@
 package dev.faultline.api;
 
+import java.util.Map;
+
 /**
  * The USIG of MinBFT: binds each message to the next value of a counter that never goes back.
  *
@@ -37,4 +39,12 @@ public interface TrustedCounter {
 
     /** The highest mark so far. */
     Mark mark();
+
+    /**
+     * The common coin of a mark: equal at all replicas, and unknown to each until a majority has reached the mark.
+     *
+     * @param certified certificates with that mark from a majority of the replicas, each with its digest
+     * @throws IllegalArgumentException if they are fewer, forged or of different marks
+     */
+    long toss(Map<Certificate, Digest> certified);
 }

@@ -64,7 +64,7 @@ final class SimulatedProcess {
                 () -> agenda.nanoTime() + turnCost,
                 this::send,
                 new ChargedJournal(disk),
-                new TokenCrypto(this::charge),
+                new TokenCrypto(deployment.plan().seed(), this::charge),
                 this::report);
         replica = new Replica(deployment, self, platform, initial);
         nextUsage = agenda.nanoTime();

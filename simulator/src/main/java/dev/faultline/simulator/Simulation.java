@@ -79,7 +79,7 @@ public final class Simulation {
 
         @Override
         public Crypto crypto() {
-            return new TokenCrypto(_ -> {});
+            return new TokenCrypto(0, _ -> {});
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.faultline.simulator;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
 import dev.faultline.api.TrustedCounter.Mark;
+import dev.faultline.core.Seeds;
 import dev.faultline.core.crypto.Crypto;
 import java.nio.ByteBuffer;
 import java.util.function.LongConsumer;
@@ -11,9 +12,11 @@ import java.util.function.LongConsumer;
 final class TokenCrypto implements Crypto {
     private static final int SIGNATURE_BYTES = 64;
 
+    private final long seed;
     private final LongConsumer charge;
 
-    TokenCrypto(LongConsumer charge) {
+    TokenCrypto(long seed, LongConsumer charge) {
+        this.seed = seed;
         this.charge = charge;
     }
 
@@ -43,5 +46,11 @@ final class TokenCrypto implements Crypto {
     public Digest counterTag(int replica, long counter, Mark mark, Digest digest) {
         charge.accept(Costs.COUNTER_TAG);
         return new Digest(digest.first(), mark.position(), mark.view() << Byte.SIZE | replica, counter);
+    }
+
+    @Override
+    public long coin(Mark mark) {
+        charge.accept(Costs.COUNTER_TAG);
+        return Seeds.stream(seed, "coin", mark.view(), mark.position()).nextLong();
     }
 }

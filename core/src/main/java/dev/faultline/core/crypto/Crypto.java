@@ -15,4 +15,7 @@ public interface Crypto {
 
     /** The tag with which a replica's trusted counter binds one of its values to a mark and a digest. */
     Digest counterTag(int replica, long counter, Mark mark, Digest digest);
+
+    /** A random number that all trusted counters derive alike from a mark. */
+    long coin(Mark mark);
 }

@@ -77,6 +77,11 @@ public final class RealCrypto implements Crypto {
         return Digest.of(counters.doFinal(digest.toArray()));
     }
 
+    @Override
+    public long coin(Mark mark) {
+        return Digest.of(derive("coin " + mark.view() + " " + mark.position())).first();
+    }
+
     private KeyPair keysOf(int replica) {
         return keys.computeIfAbsent(replica, _ -> {
             var secret = new Ed25519PrivateKeyParameters(derive("signature " + replica));

@@ -6,6 +6,8 @@ import dev.faultline.api.Digest;
 import dev.faultline.api.Signatures;
 import dev.faultline.api.TrustedCounter;
 import dev.faultline.core.crypto.Crypto;
+import java.util.List;
+import java.util.Map;
 
 /** A replica's own signatures and trusted counter. */
 final class Identity implements Signatures, TrustedCounter {
@@ -59,6 +61,21 @@ final class Identity implements Signatures, TrustedCounter {
     @Override
     public long lastIssued() {
         return counter.get();
+    }
+
+    @Override
+    public long toss(Map<Certificate, Digest> certified) {
+        List<Mark> marks =
+                certified.keySet().stream().map(Certificate::mark).distinct().toList();
+        long witnesses = certified.entrySet().stream()
+                .filter(shown -> verify(shown.getKey(), shown.getValue()))
+                .mapToInt(shown -> shown.getKey().replica())
+                .distinct()
+                .count();
+        if (marks.size() != 1 || witnesses <= replicas / 2) {
+            throw new IllegalArgumentException("the coin needs a majority's genuine certificates with one mark");
+        }
+        return crypto.coin(marks.getFirst());
     }
 
     private boolean isReplica(int id) {

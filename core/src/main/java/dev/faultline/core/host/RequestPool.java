@@ -6,6 +6,8 @@ import dev.faultline.api.Requests;
 import dev.faultline.core.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +24,6 @@ final class RequestPool implements Requests {
             this(bundle.generator(), bundle.sequence());
         }
     }
-
-    private record Waiting(Bundle bundle, long since) {}
 
     private final Clock clock;
 
@@ -107,6 +107,11 @@ final class RequestPool implements Requests {
             bundles.add(next.getValue().bundle());
         }
         return new Batch(bundles);
+    }
+
+    @Override
+    public Collection<Waiting> untaken() {
+        return Collections.unmodifiableCollection(untaken.values());
     }
 
     @Override
