@@ -22,22 +22,30 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Replica 1 on the real runtime. The test plays the others and the client, and moves the clock. */
+/** One replica, by default number 1, on the real runtime. The test plays the others and the client, and moves the clock. */
 public final class Subject<M> {
     private final Codec<M> messages;
     private final Deployment deployment;
     private final int replicas;
+    private final int self;
     private final Crypto crypto;
     private final Journal journal = new MemoryJournal(1 << 20);
     private final List<M> sent = new ArrayList<>();
     private final List<Integer> recipients = new ArrayList<>();
+    private final List<Long> executed = new ArrayList<>();
     private Replica replica;
+    private int wipes;
     private long now;
     private long deadline;
     private long delivered;
 
     /** @param parameters in YAML's flow style, without the braces */
     public Subject(AlgorithmProvider<M> algorithm, int replicas, String parameters) {
+        this(algorithm, replicas, parameters, 1);
+    }
+
+    public Subject(AlgorithmProvider<M> algorithm, int replicas, String parameters, int self) {
+        this.self = self;
         this.replicas = replicas;
         messages = Codec.of(algorithm.messageType());
         crypto = new RealCrypto(new byte[32], replicas);
@@ -57,8 +65,14 @@ public final class Subject<M> {
     public void restart() {
         var platform = new Platform(() -> now, this::post, journal, crypto, reports -> reports.forEach(this::take));
         delivered = 0;
-        replica = new Replica(deployment, 1, platform, new Conditions(0, false, 0, 0, List.of(), List.of()));
+        executed.clear();
+        replica = new Replica(deployment, self, platform, new Conditions(0, false, wipes, 0, List.of(), List.of()));
         deadline = replica.endTurn();
+    }
+
+    public void wipe() {
+        wipes++;
+        restart();
     }
 
     private void post(int to, byte[] bytes) {
@@ -70,7 +84,10 @@ public final class Subject<M> {
 
     private void take(Report report) {
         switch (report) {
-            case Report.Delivered batch -> delivered = batch.position();
+            case Report.Delivered batch -> {
+                delivered = batch.position();
+                batch.bundles().forEach(bundle -> executed.add(bundle.sequence()));
+            }
             case Report.Failed failed -> throw new AssertionError(failed.stackTrace());
             default -> {}
         }
@@ -109,6 +126,11 @@ public final class Subject<M> {
 
     public long delivered() {
         return delivered;
+    }
+
+    /** The numbers of the bundles that this process has executed, in order. */
+    public List<Long> executed() {
+        return List.copyOf(executed);
     }
 
     private List<M> receive(int from, byte[] encoded) {

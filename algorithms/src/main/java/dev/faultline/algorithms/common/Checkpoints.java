@@ -14,6 +14,9 @@ final class Checkpoints {
     /** Votes from further ahead are dropped. A replica that lags so far is sent the finished proof. */
     private static final int MOST_AHEAD = 1024;
 
+    /** Signatures on older checkpoints do not come again. */
+    private static final int REMEMBERED_PERIODS = 4;
+
     private record Stored(QuorumCertificate<Checkpoint> proof) {}
 
     private final Context<?> context;
@@ -27,7 +30,7 @@ final class Checkpoints {
     Checkpoints(BroadcastContext<?> context, int quorum) {
         this.context = context;
         this.quorum = quorum;
-        notary = new Notary(context);
+        notary = new Notary(context, REMEMBERED_PERIODS);
         snapshots = new Snapshots(context);
         own = context.durableMap("ledger checkpoints", Checkpoint.class);
         stable = context.durableMap("ledger stable", Stored.class);

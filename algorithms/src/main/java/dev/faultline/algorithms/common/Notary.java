@@ -14,9 +14,15 @@ public final class Notary {
 
     private final Context<?> context;
     private final Signatures signatures;
+    private final int capacity;
     private final LinkedHashSet<Signed> genuine = new LinkedHashSet<>();
 
     public Notary(Context<?> context) {
+        this(context, REMEMBERED_PER_REPLICA);
+    }
+
+    Notary(Context<?> context, int rememberedPerReplica) {
+        capacity = rememberedPerReplica * context.replicas();
         this.context = context;
         signatures = context.signatures();
     }
@@ -54,7 +60,7 @@ public final class Notary {
 
     private void remember(Signed signed) {
         genuine.addLast(signed);
-        if (genuine.size() > REMEMBERED_PER_REPLICA * context.replicas()) {
+        if (genuine.size() > capacity) {
             genuine.removeFirst();
         }
     }
