@@ -2,6 +2,7 @@ package dev.faultline.cli;
 
 import dev.faultline.core.Deployment;
 import dev.faultline.model.plan.RunPlan;
+import dev.faultline.model.spec.PodsSpec;
 import dev.faultline.model.status.Progress;
 import dev.faultline.orchestrator.Environment;
 import dev.faultline.orchestrator.LocalRun;
@@ -45,7 +46,7 @@ record Runner(Terminal terminal, PluginOptions.Loaded plugins, String backend, I
     void record(RunPlan plan, List<String> jvmOptions, Path folder, Watcher watcher)
             throws IOException, InterruptedException {
         Deployment deployment = plugins.catalog().deploy(plan.experiment());
-        try (Spool spool = Spool.create(folder, info(plan))) {
+        try (Spool spool = Spool.create(folder, info(plan, jvmOptions))) {
             if (backend.equals(SIM)) {
                 follow(simulated(plan, deployment, spool), folder, watcher);
             } else {
@@ -60,13 +61,14 @@ record Runner(Terminal terminal, PluginOptions.Loaded plugins, String backend, I
         }
     }
 
-    private RunInfo info(RunPlan plan) {
+    private RunInfo info(RunPlan plan, List<String> jvmOptions) {
         var environment = new LinkedHashMap<>(Environment.describe());
         environment.putAll(plugins.facts());
         if (backend.equals(SIM)) {
             environment.put(RunInfo.COST_MODEL, Simulation.costModel());
         }
-        return new RunInfo(plan, backend, Orchestrator.NETWORK_ENGINE, Instant.now(), environment);
+        PodsSpec pods = jvmOptions.isEmpty() ? null : new PodsSpec(null, null, null, null, null, null, jvmOptions);
+        return new RunInfo(plan, pods, backend, Orchestrator.NETWORK_ENGINE, Instant.now(), environment);
     }
 
     private LocalRun launch(RunPlan plan, Deployment deployment, Spool spool, Path folder, List<String> jvmOptions)

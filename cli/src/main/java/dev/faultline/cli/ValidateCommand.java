@@ -1,7 +1,5 @@
 package dev.faultline.cli;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.faultline.model.input.CampaignInput;
 import dev.faultline.model.input.ExperimentInput;
 import dev.faultline.model.input.Resources;
@@ -119,8 +117,7 @@ final class ValidateCommand implements Callable<Integer> {
             spec.put("faultSchedule", given.faultSchedule());
         }
         if (given.pods() != null) {
-            var mapper = new ObjectMapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
-            spec.put("pods", mapper.convertValue(given.pods(), Map.class));
+            spec.put("pods", PlanWriter.spec(given.pods()));
         }
         return spec;
     }

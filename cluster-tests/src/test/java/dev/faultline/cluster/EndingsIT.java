@@ -101,6 +101,19 @@ class EndingsIT {
     }
 
     @Test
+    void aDeletedOrchestratorAlsoFailsARunWithoutADuration() {
+        NAMESPACE.applyMinBft("evicted", "warmup: 1s").ok();
+        awaitFigures("evicted");
+
+        NAMESPACE
+                .kubectl("delete", "pods", "-l", "app.kubernetes.io/component=orchestrator")
+                .ok();
+
+        NAMESPACE.awaitProblem("evicted", "OrchestratorLost");
+        assertThat(NAMESPACE.status("evicted").path("phase").asText()).isEqualTo("Failed");
+    }
+
+    @Test
     void aKilledOrchestratorDoesNotRunTheExperimentAgain() throws IOException {
         NAMESPACE.applyMinBft("killed", "warmup: 1s").ok();
         awaitFigures("killed");

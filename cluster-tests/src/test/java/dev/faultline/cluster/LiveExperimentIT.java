@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -144,12 +145,18 @@ class LiveExperimentIT {
 
         assertThat(NAMESPACE.awaitProblem("live", "EditRefused")).contains("spec.faults[0].target.replicas", "7");
         assertThat(activeFaults()).isEqualTo("slow-links");
+
+        NAMESPACE.patch("experiment/live", "{\"faultSchedule\": \"lvie\"}").ok();
+        eventually(
+                () -> assertThat(NAMESPACE.awaitProblem("live", "EditRefused")).contains("lvie"));
+        assertThat(activeFaults()).isEqualTo("slow-links");
+        NAMESPACE.patch("experiment/live", "{\"faultSchedule\": \"live\"}").ok();
     }
 
     @Test
     @Order(7)
     void aCrashedLeaderIsReplacedAndComesBackInItsPod() {
-        int leader = NAMESPACE.status("live").required("leader").asInt();
+        int leader = awaitLeader();
         String up = series("replica_up", "replica='" + leader + "'");
         List<String> before = containers();
 
@@ -194,7 +201,7 @@ class LiveExperimentIT {
     @Test
     @Order(9)
     void aDeletedReplicaPodIsReplaced() {
-        int follower = (NAMESPACE.status("live").required("leader").asInt() + 1) % 3;
+        int follower = (awaitLeader() + 1) % 3;
         String starts = series("replica_events_total", "change='started'", "replica='" + follower + "'");
         double before = prometheus.value(starts);
 
@@ -225,7 +232,22 @@ class LiveExperimentIT {
                 .isEqualTo("held");
         assertThat(summary.path("ending").asText()).isEqualTo("completed");
         assertThat(summary.path("faults").findValuesAsText("name")).containsOnlyOnce("crash-leader", "brief", "after");
+        assertThat(summary.path("faults"))
+                .filteredOn(fault -> fault.path("name").asText().equals("brief"))
+                .as("it ended by its duration, not by the operator's return")
+                .allSatisfy(fault -> assertThat(fault.path("liftedAtMs").asDouble()
+                                - fault.path("plannedAtMs").asDouble())
+                        .isBetween(15_000.0, 20_000.0));
         assertThat(summary.path("leaderChanges").asInt()).isPositive();
+    }
+
+    private static int awaitLeader() {
+        var leader = new AtomicInteger();
+        eventually(() -> {
+            leader.set(NAMESPACE.status("live").path("leader").asInt(-1));
+            assertThat(leader).hasNonNegativeValue();
+        });
+        return leader.get();
     }
 
     private static String series(String metric, String... labels) {

@@ -73,7 +73,7 @@ final class Visit {
             if (!status.accepted()) {
                 return start(orchestrator, orchestrators);
             }
-            if (orchestrator == null || PodHealth.finished(orchestrator)) {
+            if (orchestrator == null || PodHealth.finished(orchestrator) || isCutOff(orchestrator)) {
                 return new Observation.Abandoned(new Obstacle(
                         Problem.OrchestratorLost,
                         "pod " + run.orchestrator()
@@ -85,6 +85,13 @@ final class Visit {
         } catch (BadInput e) {
             return new Observation.Blocked(new Obstacle(Problem.InvalidSpec, Objects.toString(e.getMessage())));
         }
+    }
+
+    /** To its orchestrator, an eviction looks like the deletion by which a user ends a run that has no duration. */
+    private boolean isCutOff(Pod orchestrator) {
+        return orchestrator.isMarkedForDeletion()
+                && experiment.getSpec().duration() == null
+                && !Boolean.TRUE.equals(experiment.getSpec().stop());
     }
 
     private Observation start(@Nullable Pod orchestrator, OrchestratorClient orchestrators)
@@ -143,20 +150,18 @@ final class Visit {
             }
         } else if (wantsReplicas(state) && !orchestrator.isMarkedForDeletion()) {
             // Only once status records the acceptance, which ties the run to this orchestrator and its address.
-            podObstacle = keepReplicas(
-                    Objects.requireNonNull(status.replicas()),
-                    orchestrator.getStatus().getPodIP());
+            podObstacle = keepReplicas(Objects.requireNonNull(status.replicas()), orchestrator);
         }
         return new Observation.Reported(state, missingSchedule(), podObstacle);
     }
 
-    private Optional<Obstacle> keepReplicas(int replicas, String orchestratorIp) {
+    private Optional<Obstacle> keepReplicas(int replicas, Pod orchestrator) {
         List<Obstacle> obstacles = new ArrayList<>();
         try {
             for (int id = 0; id < replicas; id++) {
                 Pod pod = pods.get(run.replica(id));
                 if (pod == null) {
-                    objects.create(desired.replica(id, orchestratorIp));
+                    objects.create(desired.replica(id, orchestrator));
                 } else if (PodHealth.finished(pod)) {
                     objects.delete(pod);
                 } else {

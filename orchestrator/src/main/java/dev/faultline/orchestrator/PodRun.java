@@ -9,6 +9,7 @@ import dev.faultline.model.control.RunState.Phase;
 import dev.faultline.model.control.SpecUpdate;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Planner;
+import dev.faultline.model.spec.FaultScheduleSpec;
 import dev.faultline.model.status.Progress;
 import dev.faultline.model.status.Summary;
 import dev.faultline.results.Results;
@@ -51,6 +52,7 @@ final class PodRun {
     private @Nullable String refusal;
     private @Nullable Planner planner;
     private @Nullable RunPlan plan;
+    private @Nullable String scheduleName;
     private @Nullable Orchestrator orchestrator;
     private @Nullable Outcome outcome;
     private boolean mayStart = true;
@@ -125,10 +127,17 @@ final class PodRun {
         RunPlan first = planner.plan(update.name(), update.experiment(), update.schedule());
         Deployment deployment = catalog.deploy(first.experiment());
         mayStart = false;
+        scheduleName = update.experiment().faultSchedule();
         try {
             var environment = new LinkedHashMap<>(settings.environment());
             environment.putAll(PluginJar.describe(jars));
-            var info = new RunInfo(first, "kubernetes", Orchestrator.NETWORK_ENGINE, Instant.now(), environment);
+            var info = new RunInfo(
+                    first,
+                    update.experiment().pods(),
+                    "kubernetes",
+                    Orchestrator.NETWORK_ENGINE,
+                    Instant.now(),
+                    environment);
             launch(first, deployment, Spool.create(settings.out(), info));
         } catch (IOException | RuntimeException e) {
             settle(failure("The run cannot start: ", e));
@@ -161,7 +170,11 @@ final class PodRun {
     private void edit(Orchestrator running, RunPlan before, SpecUpdate update) {
         RunPlan after;
         try {
-            after = Objects.requireNonNull(planner).edit(before, update.experiment(), update.schedule());
+            after = Objects.requireNonNull(planner).edit(before, update.experiment(), scheduleOf(update));
+            if (running.view().progress().stage().compareTo(Progress.Stage.DRAINING) >= 0
+                    && !after.experiment().stopped().equals(before.experiment().stopped())) {
+                throw new BadInput("the load has ended, so only the faults can still change", "start a new run");
+            }
         } catch (BadInput bad) {
             // A mistake elsewhere in the specs must not make the run unstoppable.
             if (Boolean.TRUE.equals(update.experiment().stop())) {
@@ -170,7 +183,16 @@ final class PodRun {
             throw bad;
         }
         plan = after;
+        scheduleName = update.experiment().faultSchedule();
         running.edit(after);
+    }
+
+    /** Deleting the schedule in force lifts its faults. Another name that is missing is a mistake, and is refused. */
+    private @Nullable FaultScheduleSpec scheduleOf(SpecUpdate update) {
+        boolean deleted = update.schedule() == null
+                && scheduleName != null
+                && scheduleName.equals(update.experiment().faultSchedule());
+        return deleted ? new FaultScheduleSpec(List.of()) : update.schedule();
     }
 
     private interface Wait {

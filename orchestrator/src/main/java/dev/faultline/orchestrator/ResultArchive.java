@@ -4,6 +4,7 @@ import dev.faultline.model.BadInput;
 import dev.faultline.results.Results;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -20,7 +21,12 @@ final class ResultArchive {
         if (!Files.exists(result)) {
             throw new BadInput("the run has not started, so it has no result", "see the experiment's status for why");
         }
-        Results.finish(result);
+        try {
+            Results.finish(result);
+        } catch (UncheckedIOException e) {
+            // The volume may be full. The recording is whole without it, and is finished where it arrives.
+            System.err.println(e.getMessage());
+        }
         try (Stream<Path> tree = Files.walk(result);
                 ZipOutputStream zip = new ZipOutputStream(out)) {
             zip.setLevel(Deflater.BEST_SPEED);

@@ -5,6 +5,7 @@ import dev.faultline.model.input.Source;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Limits;
 import dev.faultline.model.planning.PlanWriter;
+import dev.faultline.model.spec.PodsSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,6 +33,7 @@ public final class Spool implements Recorder, AutoCloseable {
     private final ResultFolder folder;
     private final WritableByteChannel channel;
     private final Closeable file;
+    private final @Nullable PodsSpec pods;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition worthWriting = lock.newCondition();
     private final Condition changed = lock.newCondition();
@@ -45,7 +47,13 @@ public final class Spool implements Recorder, AutoCloseable {
     private @Nullable UncheckedIOException failure;
     private boolean failureThrown;
 
-    Spool(ResultFolder folder, WritableByteChannel channel, Closeable file, boolean inRealTime) {
+    Spool(
+            ResultFolder folder,
+            WritableByteChannel channel,
+            Closeable file,
+            boolean inRealTime,
+            @Nullable PodsSpec pods) {
+        this.pods = pods;
         this.folder = folder;
         this.channel = channel;
         this.file = file;
@@ -63,7 +71,7 @@ public final class Spool implements Recorder, AutoCloseable {
             if (simulated) {
                 Database.startInBackground();
             }
-            return new Spool(folder, file.channel(), file, !simulated);
+            return new Spool(folder, file.channel(), file, !simulated, info.pods());
         } catch (IOException e) {
             throw folder.refusal(
                     "the result cannot be written here (" + Failures.describe(e) + ")", "name another folder");
@@ -163,7 +171,7 @@ public final class Spool implements Recorder, AutoCloseable {
         }
         // Each plan repeats all the faults of the one before, so only the latest is kept.
         if (latest != null) {
-            String yaml = PlanWriter.yaml(latest);
+            String yaml = PlanWriter.yaml(latest, pods);
             ResultFolder.replace(folder.experiment(), yaml);
             if (latest.faults().size() > Limits.FAULTS
                     || yaml.getBytes(StandardCharsets.UTF_8).length > Source.MOST_BYTES) {

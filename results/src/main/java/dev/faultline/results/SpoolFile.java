@@ -42,7 +42,7 @@ final class SpoolFile implements Closeable {
             ours = RECORDING_HERE.add(realPath);
             channel.lock(RECORDING_BYTE, 1, false);
             new SpoolWriter(channel).begin(RunHeader.of(info));
-            ResultFolder.replace(folder.experiment(), PlanWriter.yaml(info.plan()));
+            ResultFolder.replace(folder.experiment(), PlanWriter.yaml(info.plan(), info.pods()));
             Files.move(draft, realPath);
             return new SpoolFile(realPath, channel);
         } catch (IOException | RuntimeException e) {

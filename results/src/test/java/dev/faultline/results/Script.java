@@ -51,7 +51,7 @@ final class Script {
                 7,
                 objectives);
         return new RunInfo(
-                new RunPlan(experiment, List.of()), "local", "userspace", Instant.EPOCH, Map.of("java", "25"));
+                new RunPlan(experiment, List.of()), null, "local", "userspace", Instant.EPOCH, Map.of("java", "25"));
     }
 
     static RunInfo info() {

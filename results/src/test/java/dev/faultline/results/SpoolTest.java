@@ -179,7 +179,7 @@ class SpoolTest {
                 throw new IOException("No space left on device");
             }
         });
-        return new Spool(new ResultFolder(dir), full, full, true);
+        return new Spool(new ResultFolder(dir), full, full, true, null);
     }
 
     @Test
@@ -208,7 +208,7 @@ class SpoolTest {
         Pipe disk = Pipe.open();
         long[] batch = new long[1 << 17];
         Thread run = Thread.ofPlatform().start(() -> {
-            try (var spool = new Spool(new ResultFolder(dir), disk.sink(), disk.sink(), true)) {
+            try (var spool = new Spool(new ResultFolder(dir), disk.sink(), disk.sink(), true, null)) {
                 IntStream.range(0, 100)
                         .forEach(i -> spool.record(new RunEvent.Offered((long) i << 17, batch, 0, false)));
             }

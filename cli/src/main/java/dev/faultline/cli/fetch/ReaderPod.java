@@ -23,7 +23,7 @@ final class ReaderPod implements AutoCloseable {
                "containers": [{
                  "name": "fetch", "command": ["sleep", "14400"], "imagePullPolicy": "IfNotPresent",
                  "env": [{"name": "FAULTLINE_OUT", "value": "/results/run"}],
-                 "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}},
+                 "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}, "limits": {"cpu": "1", "memory": "1Gi"}},
                  "securityContext": {"allowPrivilegeEscalation": false, "readOnlyRootFilesystem": true,
                                      "capabilities": {"drop": ["ALL"]}},
                  "volumeMounts": [{"name": "result", "mountPath": "/results"}, {"name": "tmp", "mountPath": "/tmp"}]}],

@@ -1,5 +1,7 @@
 package dev.faultline.model.planning;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.faultline.model.Quantities;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Fault;
@@ -8,10 +10,12 @@ import dev.faultline.model.plan.Network;
 import dev.faultline.model.plan.Objective;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.plan.Workload;
+import dev.faultline.model.spec.PodsSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -23,8 +27,15 @@ public final class PlanWriter {
 
     /** The Experiment and, if it has faults, a FaultSchedule of the same name. */
     public static String yaml(RunPlan plan) {
+        return yaml(plan, null);
+    }
+
+    public static String yaml(RunPlan plan, @Nullable PodsSpec pods) {
         String name = plan.experiment().name();
         Map<String, Object> spec = spec(plan.experiment());
+        if (pods != null) {
+            spec.put("pods", spec(pods));
+        }
         var resources = new ArrayList<>(List.of(resource("Experiment", name, spec)));
         if (!plan.faults().isEmpty()) {
             spec.put("faultSchedule", name);
@@ -67,6 +78,12 @@ public final class PlanWriter {
                 .put("seed", plan.seed())
                 .put("objectives", objectives(plan.objectives()))
                 .map();
+    }
+
+    public static Map<?, ?> spec(PodsSpec pods) {
+        return new ObjectMapper()
+                .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL)
+                .convertValue(pods, Map.class);
     }
 
     /** A FaultSchedule's {@code spec}. */

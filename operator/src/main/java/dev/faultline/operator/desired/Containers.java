@@ -69,8 +69,13 @@ final class Containers {
                         mount(NETEM_VOLUME, "/netem").edit().withReadOnly(true).build());
     }
 
-    /** A native sidecar. It is root because Kubernetes gives an added capability to no other user. */
-    static Container netem(RunDefaults defaults) {
+    /**
+     * A native sidecar. It is root because Kubernetes gives an added capability to no other user.
+     *
+     * @param guaranteed its requests equal its limits, which slows its start, so that the pod can have cores of its own
+     */
+    static Container netem(RunDefaults defaults, boolean guaranteed) {
+        var limits = Map.of("cpu", new Quantity(guaranteed ? "100m" : "1"), "memory", new Quantity("128Mi"));
         return new ContainerBuilder()
                 .withName("netem")
                 .withImage(defaults.image())
@@ -86,8 +91,8 @@ final class Containers {
                         .build())
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .withNewResources()
-                .withRequests(Map.of("cpu", new Quantity("10m"), "memory", new Quantity("48Mi")))
-                .withLimits(Map.of("cpu", new Quantity("1"), "memory", new Quantity("128Mi")))
+                .withRequests(guaranteed ? limits : Map.of("cpu", new Quantity("10m"), "memory", new Quantity("48Mi")))
+                .withLimits(limits)
                 .endResources()
                 .withSecurityContext(confined()
                         .withRunAsNonRoot(false)

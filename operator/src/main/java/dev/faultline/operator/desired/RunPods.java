@@ -85,18 +85,34 @@ public final class RunPods {
         return new PodBuilder().withMetadata(metadata.build()).withSpec(spec).build();
     }
 
-    /** The orchestrator's address needs no Service: its pod is never replaced once replicas exist. */
+    /**
+     * The orchestrator's address needs no Service: its pod is never replaced once replicas exist. Its image is the run's,
+     * whatever the chart has been upgraded to since.
+     */
+    public Pod replica(int id, Pod orchestrator) {
+        return replica(
+                id,
+                orchestrator.getStatus().getPodIP(),
+                orchestrator.getSpec().getContainers().getFirst().getImage());
+    }
+
     public Pod replica(int id, String orchestratorIp) {
+        return replica(id, orchestratorIp, image);
+    }
+
+    private Pod replica(int id, String orchestratorIp, String runImage) {
         String control = authority(orchestratorIp, Containers.CONTROL_PORT);
         ContainerBuilder replica = Containers.replica(
-                run, image, defaults, id, control, Objects.requireNonNullElse(pods.jvmOptions(), List.of()));
+                run, runImage, defaults, id, control, Objects.requireNonNullElse(pods.jvmOptions(), List.of()));
         if (pods.resources() != null) {
             replica.withResources(convert("resources", pods.resources(), ResourceRequirements.class));
         }
         PodSpecBuilder spec = common().addToVolumes(emptyDir(Containers.STORAGE_VOLUME));
         if (netem) {
             Containers.addNetemProbe(replica);
-            spec.withInitContainers(Containers.netem(defaults)).addToVolumes(emptyDir(Containers.NETEM_VOLUME));
+            boolean limited = pods.resources() != null && pods.resources().containsKey("limits");
+            spec.withInitContainers(Containers.netem(defaults, limited))
+                    .addToVolumes(emptyDir(Containers.NETEM_VOLUME));
         }
         return new PodBuilder()
                 .withMetadata(run.metadata(run.replica(id), "replica")

@@ -123,9 +123,13 @@ public final class NextStatus {
         String doing = Stream.of(progress == null ? null : describe(progress.stage()), state.message())
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining("; "));
+        boolean loadEnded = progress != null && progress.stage().compareTo(Progress.Stage.DRAINING) >= 0;
         Verdict ready = report.pods()
                 .map(Verdict::no)
-                .orElse(running ? Verdict.yes("Running", doing) : Verdict.no("Starting", doing));
+                .orElse(
+                        running && !loadEnded
+                                ? Verdict.yes("Running", doing)
+                                : Verdict.no(loadEnded ? "Ending" : "Starting", doing));
         Verdict applied = faultsObstacle.map(Verdict::no).orElse(running ? applied(state) : NOT_STARTED);
         String active =
                 faults(state, FaultStatus.State.Active).map(FaultStatus::name).collect(Collectors.joining(","));

@@ -46,6 +46,34 @@ class RunPodsTest {
     }
 
     @Test
+    void netemLetsAPodWithLimitsBeGuaranteed() {
+        var netem = replica("pods: {resources: {limits: {cpu: 1, memory: 1Gi}}}")
+                .getInitContainers()
+                .getFirst()
+                .getResources();
+
+        assertThat(netem.getRequests()).isEqualTo(netem.getLimits());
+    }
+
+    @Test
+    void aReplicaRunsTheImageOfItsOrchestrator() {
+        var orchestrator = pods("pods: {image: before-the-upgrade}")
+                .orchestrator()
+                .edit()
+                .withNewStatus()
+                .withPodIP("10.0.0.1")
+                .endStatus()
+                .build();
+
+        assertThat(pods("").replica(0, orchestrator)
+                        .getSpec()
+                        .getContainers()
+                        .getFirst()
+                        .getImage())
+                .isEqualTo("before-the-upgrade");
+    }
+
+    @Test
     void theOtherContainersHaveNoPrivilegeAndNoToken() {
         for (PodSpec pod : List.of(replica(""), pods("").orchestrator().getSpec())) {
             SecurityContext container = pod.getContainers().getFirst().getSecurityContext();

@@ -37,9 +37,8 @@ class SpecUpdatesTest {
     }
 
     @Test
-    void aScheduleThatIsGoneOrHasNoSpecHasNoFaults() {
-        assertThat(SpecUpdates.of(experiment, Optional.empty()).schedule().faults())
-                .isEmpty();
+    void aScheduleWithNoSpecHasNoFaultsAndOneThatIsGoneIsLeftOut() {
+        assertThat(SpecUpdates.of(experiment, Optional.empty()).schedule()).isNull();
         assertThat(SpecUpdates.of(experiment, schedule("a", 1)).schedule().faults())
                 .isEmpty();
         assertThat(SpecUpdates.of(Samples.experiment(""), Optional.empty()).schedule())
