@@ -3,7 +3,10 @@ package dev.faultline.operator.desired;
 import dev.faultline.crds.Experiment;
 import dev.faultline.crds.FaultSchedule;
 import dev.faultline.model.control.SpecUpdate;
+import dev.faultline.model.spec.FaultScheduleSpec;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** What the orchestrator is told. */
@@ -17,10 +20,9 @@ public final class SpecUpdates {
                 + schedule.map(FaultSchedule::getMetadata)
                         .map(found -> "/" + found.getUid() + "/" + found.getGeneration())
                         .orElse("");
-        return new SpecUpdate(
-                metadata.getName(),
-                revision,
-                experiment.getSpec(),
-                schedule.map(FaultSchedule::getSpec).orElse(null));
+        FaultScheduleSpec faults = schedule.map(
+                        found -> Objects.requireNonNullElse(found.getSpec(), new FaultScheduleSpec(List.of())))
+                .orElse(null);
+        return new SpecUpdate(metadata.getName(), revision, experiment.getSpec(), faults);
     }
 }
