@@ -17,6 +17,7 @@ import dev.faultline.core.storage.MemoryJournal;
 import dev.faultline.model.input.Resources;
 import dev.faultline.model.input.Source;
 import dev.faultline.model.planning.Planner;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ public final class Subject<M> {
     private long now;
     private long deadline;
     private long delivered;
+    private int verifications;
 
     /** @param parameters in YAML's flow style, without the braces */
     public Subject(AlgorithmProvider<M> algorithm, int replicas, String parameters) {
@@ -48,7 +50,7 @@ public final class Subject<M> {
         this.self = self;
         this.replicas = replicas;
         messages = Codec.of(algorithm.messageType());
-        crypto = new RealCrypto(new byte[32], replicas);
+        crypto = counted(new RealCrypto(new byte[32], replicas));
         String file = """
                 apiVersion: faultline.dev/v1alpha1
                 kind: Experiment
@@ -73,6 +75,14 @@ public final class Subject<M> {
     public void wipe() {
         wipes++;
         restart();
+    }
+
+    private Crypto counted(Crypto real) {
+        return (Crypto) Proxy.newProxyInstance(
+                Crypto.class.getClassLoader(), new Class<?>[] {Crypto.class}, (_, method, arguments) -> {
+                    verifications += method.getName().equals("verify") ? 1 : 0;
+                    return method.invoke(real, arguments);
+                });
     }
 
     private void post(int to, byte[] bytes) {
@@ -122,6 +132,10 @@ public final class Subject<M> {
     /** Whom the messages that were last returned went to. */
     public List<Integer> recipients() {
         return List.copyOf(recipients);
+    }
+
+    public int verifications() {
+        return verifications;
     }
 
     public long delivered() {

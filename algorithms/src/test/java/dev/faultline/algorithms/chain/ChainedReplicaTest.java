@@ -164,6 +164,24 @@ class ChainedReplicaTest {
     }
 
     @Test
+    void noSignatureIsVerifiedTwiceAndNoneOfItsOwn() {
+        others.accepted(first);
+        QuorumCertificate<Lineage> qc = others.qc(first, 0, 1, 2);
+        others.accepted(others.block(2, qc));
+        assertThat(subject.verifications()).isEqualTo(2);
+
+        for (int sender : List.of(0, 0, 2)) {
+            subject.hear(sender, others.timeout(sender, 3, qc, Optional.empty()));
+        }
+        var tc =
+                new TimeoutCertificate(3, List.of(others.entry(0, 3, 1), others.entry(1, 3, 1), others.entry(2, 3, 1)));
+        others.propose(new Proposal(7, Batch.EMPTY, qc, Optional.of(tc)));
+
+        assertThat(others.round()).isEqualTo(4);
+        assertThat(subject.verifications()).isEqualTo(4);
+    }
+
+    @Test
     void anIdleReplicaNeverTimesOut() {
         assertThat(only(Timeout.class, subject.pass(60_000))).isEmpty();
     }
