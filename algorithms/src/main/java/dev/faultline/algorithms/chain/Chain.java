@@ -126,7 +126,8 @@ final class Chain {
         if (wanted.isPresent() && wanted.get().digest().equals(context.digest(block))) {
             tree.put(wanted.get(), block);
             fetchedBlocks.add(1);
-            fetch(from, block.parent());
+            patience.reset();
+            tree.branchTo(block.parent()).missing().ifPresent(next -> fetch(from, next));
         }
     }
 

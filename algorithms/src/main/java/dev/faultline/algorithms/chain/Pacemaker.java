@@ -44,6 +44,7 @@ final class Pacemaker {
 
     private long round;
     private long lastOccasion;
+    private int skipsSinceCommit;
     private Optional<Vote> vote = Optional.empty();
 
     Pacemaker(
@@ -143,6 +144,7 @@ final class Pacemaker {
     }
 
     void onCommit() {
+        skipsSinceCommit = 0;
         timer.onCommit();
     }
 
@@ -150,24 +152,22 @@ final class Pacemaker {
     void watch(boolean requestsWait) {
         timer.runIf(requestsWait);
         long awaited = votedRound.get() < round ? round : round + 1;
-        // Once as the votes go to a new leader, and once as its view begins. Later its own blocks may drown its
-        // heartbeats.
+        // A leader is judged as votes go to it and as its view begins. Later its blocks may drown its heartbeats.
         long occasion = rotation.viewOf(round) + rotation.viewOf(awaited);
         if (requestsWait && occasion > lastOccasion) {
             lastOccasion = occasion;
-            if (settings.skipSilentLeaders() && isExceptionallySilent(rotation.leaderOf(awaited))) {
+            if (settings.skipSilentLeaders() && maySkip(rotation.leaderOf(awaited))) {
+                skipsSinceCommit++;
                 timeOut();
             }
         }
     }
 
-    /** Where few could lead, the network is at fault, and skipping would only race through the views. */
-    private boolean isExceptionallySilent(int leader) {
-        return !peers.couldLead(leader)
-                && IntStream.range(0, context.replicas())
-                                .filter(peers::couldLead)
-                                .count()
-                        >= certificates.quorum();
+    /** If few could lead, or a rotation's skips have led to no commit, skipping would only race through the views. */
+    private boolean maySkip(int leader) {
+        long fit =
+                IntStream.range(0, context.replicas()).filter(peers::couldLead).count();
+        return !peers.couldLead(leader) && fit >= certificates.quorum() && skipsSinceCommit < 2 * context.replicas();
     }
 
     private void timeOut() {

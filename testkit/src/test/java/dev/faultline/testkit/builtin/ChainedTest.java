@@ -61,6 +61,18 @@ class ChainedTest {
     }
 
     @Test
+    void viewsDoNotRaceWhileNoThreeLeadersInARowAreInReach() {
+        Trial trial = run(
+                "hotstuff",
+                "roundsPerLeader: 1",
+                LAN + ", replicas: 6",
+                "{name: cut, at: 0s, duration: 3s, partition: {groups: [[0, 2, 3, 5], [1, 4]]}}");
+
+        assertThat(trial.peak("failedViews")).isBetween(1L, 20L);
+        assertThat(trial.percentile(100)).isLessThan(Duration.ofSeconds(5));
+    }
+
+    @Test
     void fiveDeadLeadersInARowCostOneTimeout() {
         Trial trial = run(
                 "jolteon",
