@@ -26,6 +26,24 @@ public final class Batch {
         return bundles.isEmpty();
     }
 
+    /** The sum of its bundles' {@link Bundle#weight}. */
+    public long weight() {
+        long sum = 0;
+        for (Bundle bundle : bundles) {
+            sum += bundle.weight();
+        }
+        return sum;
+    }
+
+    /** Whether {@link Requests#take} could have given it for this limit. A replica should store no other. */
+    public boolean fits(int maxBytes) {
+        long bytes = 0;
+        for (Bundle bundle : bundles) {
+            bytes += Math.max(Integer.BYTES, bundle.requests().length());
+        }
+        return bundles.size() <= 1 || bytes <= maxBytes;
+    }
+
     /** The SHA-256 of the content. It is computed once, here, and never taken from the sender. */
     public Digest digest() {
         if (digest == null) {

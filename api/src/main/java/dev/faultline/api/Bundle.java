@@ -16,8 +16,23 @@ public record Bundle(int generator, long sequence, long confirmedBelow, Bytes re
     /** What a bundle takes of the window beside its requests. */
     public static final int OVERHEAD_BYTES = 128;
 
+    /** Above what a generator sends: a bundle is closed at 128 KiB, after a request that may have the greatest length. */
+    public static final int MAX_REQUESTS_BYTES = 2 * Application.MAX_MESSAGE_BYTES;
+
+    /** Refusing a larger one here refuses the message that holds it, so that no liar can pad what others pass on. */
+    public Bundle {
+        if (requests.length() > MAX_REQUESTS_BYTES || signature.length() > Signatures.BYTES) {
+            throw new IllegalArgumentException("no client sends a bundle of this size");
+        }
+    }
+
     public Bundle(int generator, long sequence, long confirmedBelow, Bytes requests) {
         this(generator, sequence, confirmedBelow, requests, Bytes.EMPTY);
+    }
+
+    /** Roughly the bytes that it takes in memory, in storage or in a message. */
+    public long weight() {
+        return (long) OVERHEAD_BYTES + requests.length() + signature.length();
     }
 
     public Bundle withSignature(Bytes other) {

@@ -2,6 +2,7 @@ package dev.faultline.simulator;
 
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
+import dev.faultline.api.Signatures;
 import dev.faultline.api.TrustedCounter.Mark;
 import dev.faultline.core.Seeds;
 import dev.faultline.core.crypto.Crypto;
@@ -10,8 +11,6 @@ import java.util.function.LongConsumer;
 
 /** Tokens in place of signatures: checked like them, and charged in virtual time instead of computed. */
 final class TokenCrypto implements Crypto {
-    private static final int SIGNATURE_BYTES = 64;
-
     private final long seed;
     private final LongConsumer charge;
 
@@ -36,7 +35,7 @@ final class TokenCrypto implements Crypto {
     }
 
     private static Bytes token(int signer, Digest digest) {
-        return Bytes.wrap(ByteBuffer.allocate(SIGNATURE_BYTES)
+        return Bytes.wrap(ByteBuffer.allocate(Signatures.BYTES)
                 .putInt(signer)
                 .put(digest.toArray())
                 .array());

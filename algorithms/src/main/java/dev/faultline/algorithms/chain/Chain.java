@@ -60,7 +60,11 @@ final class Chain {
     }
 
     boolean hasRoomFor(long round) {
-        return tree.isVacant(round) && (gap.isEmpty() || tree.bytes() < MAX_BACKLOG_BYTES);
+        return tree.isVacant(round) && (gap.isEmpty() || !isBacklogged());
+    }
+
+    boolean isBacklogged() {
+        return tree.bytes() >= MAX_BACKLOG_BYTES;
     }
 
     BlockId add(Block block) {

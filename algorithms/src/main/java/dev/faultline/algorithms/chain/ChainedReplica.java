@@ -124,14 +124,16 @@ final class ChainedReplica implements AtomicBroadcast<Message> {
         Block block = proposal.block();
         if (from != rotation.leaderOf(block.round())
                 || block.round() <= block.parent().round()
-                || block.bytes() > Block.MAX_BYTES
+                || !block.batch().fits(settings.maxBatchBytes())
                 || !certificates.isValid(proposal.qc())
                 || !proposal.tc().stream().allMatch(certificates::isValid)) {
             return;
         }
         learn(proposal.qc());
         proposal.tc().ifPresent(pacemaker::onTc);
-        if (block.round() > pacemaker.round() || !chain.hasRoomFor(block.round())) {
+        if (block.round() > pacemaker.round()
+                || !chain.hasRoomFor(block.round())
+                || (block.round() < pacemaker.round() && chain.isBacklogged())) {
             return;
         }
         // Also a block that gets no vote here may be certified, or have been already.

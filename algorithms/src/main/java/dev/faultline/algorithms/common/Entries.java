@@ -2,7 +2,6 @@ package dev.faultline.algorithms.common;
 
 import dev.faultline.algorithms.common.LedgerMessage.Entry;
 import dev.faultline.api.Batch;
-import dev.faultline.api.Bundle;
 import dev.faultline.api.Context;
 import dev.faultline.api.Digest;
 import dev.faultline.api.DurableMap;
@@ -100,12 +99,6 @@ final class Entries<C extends Record> {
     }
 
     static long bytesOf(List<Batch> batches) {
-        long sum = 0;
-        for (Batch batch : batches) {
-            for (Bundle bundle : batch.bundles()) {
-                sum += Bundle.OVERHEAD_BYTES + bundle.requests().length();
-            }
-        }
-        return sum;
+        return batches.stream().mapToLong(Batch::weight).sum();
     }
 }

@@ -117,7 +117,7 @@ final class Ordering {
                 && sequence > carriedOver.get()
                 && isBetweenWatermarks(sequence)
                 && !log.accepted().containsKey(sequence)
-                && fits(message.batch())
+                && message.batch().fits(settings.maxBatchBytes())
                 && message.signature().signer() == from
                 && notary.verify(message.proposal(), message.signature())) {
             log.keep(sequence, message.batch());
@@ -125,16 +125,6 @@ final class Ordering {
             log.votes(sequence).addPrepare(new Prepare(message.proposal(), message.signature()));
             advance(sequence);
         }
-    }
-
-    private boolean fits(Batch batch) {
-        return batch.bundles().size() <= 1 || bytesOf(batch) <= settings.maxBatchBytes();
-    }
-
-    static long bytesOf(Batch batch) {
-        return batch.bundles().stream()
-                .mapToLong(bundle -> bundle.requests().length())
-                .sum();
     }
 
     void onPrepare(int from, Prepare prepare) {

@@ -154,7 +154,7 @@ final class Retransmission {
             Optional<Batch> batch = log.batch(proposal);
             if (batch.isPresent() && room > 0) {
                 context.send(peer, message.apply(proposal, batch.get()));
-                room -= Ordering.bytesOf(batch.get());
+                room -= batch.get().weight();
             }
         }
     }

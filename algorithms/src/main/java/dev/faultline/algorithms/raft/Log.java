@@ -128,10 +128,6 @@ final class Log {
     }
 
     private static long weightOf(Entry entry) {
-        long weight = Bundle.OVERHEAD_BYTES;
-        for (Bundle bundle : entry.batch().bundles()) {
-            weight += bundle.requests().length();
-        }
-        return weight;
+        return Bundle.OVERHEAD_BYTES + entry.batch().weight();
     }
 }

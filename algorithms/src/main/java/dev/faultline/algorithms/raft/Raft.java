@@ -1,5 +1,6 @@
 package dev.faultline.algorithms.raft;
 
+import dev.faultline.algorithms.common.Pipeline;
 import dev.faultline.algorithms.raft.Message.Accepted;
 import dev.faultline.algorithms.raft.Message.AppendEntries;
 import dev.faultline.algorithms.raft.Message.Entry;
@@ -49,6 +50,7 @@ final class Raft implements AtomicBroadcast<Message> {
     private final ElectionTimeout timeout;
     private final Timer election;
     private final Timer tick;
+    private final Pipeline pipeline;
     private final Metric elections;
     private final Metric keptEntries;
     private Role role = new Follower();
@@ -67,6 +69,7 @@ final class Raft implements AtomicBroadcast<Message> {
         timeout = new ElectionTimeout(settings.leaderTimeout(), context.random());
         election = context.timer("election", this::onElectionTimeout);
         tick = context.timer("tick", this::onTick);
+        pipeline = new Pipeline(context, settings.pipeline(), this::onRequests);
         elections = context.metric("elections");
         keptEntries = context.metric("keptBatches");
         loyalUntil = context.nanoTime();
@@ -217,6 +220,7 @@ final class Raft implements AtomicBroadcast<Message> {
         var followers = new Followers(context, settings, log, term.get());
         role = new Leader(followers);
         election.stop();
+        pipeline.reset();
         context.reportView(term.get(), context.self());
         // Entries of earlier terms commit only behind one of this term.
         log.append(new Entry(term.get(), Batch.EMPTY));
@@ -248,8 +252,9 @@ final class Raft implements AtomicBroadcast<Message> {
 
     private void advance(Followers followers) {
         commitWhatIsStored(followers);
-        while (context.requests().anyToTake() && log.lastIndex() - context.delivered() < settings.pipeline()) {
+        while (context.requests().anyToTake() && pipeline.admits(log.lastIndex() - context.delivered())) {
             log.append(new Entry(term.get(), context.requests().take(settings.maxBatchBytes())));
+            pipeline.onProposed(log.lastIndex());
             // A single replica is its own majority.
             commitWhatIsStored(followers);
         }
@@ -261,6 +266,7 @@ final class Raft implements AtomicBroadcast<Message> {
         long stored = followers.storedByMajority();
         if (stored > context.delivered() && log.get(stored).term() == term.get()) {
             commit(stored);
+            pipeline.onExecuted(stored);
         }
     }
 

@@ -44,7 +44,7 @@ final class RequestPool implements Requests {
         if (taken.containsKey(key) || untaken.putIfAbsent(key, new Waiting(bundle, clock.nanoTime())) != null) {
             return false;
         }
-        bytes += weightOf(bundle);
+        bytes += bundle.weight();
         while (bytes > MAX_BYTES) {
             remove(oldest().bundle());
         }
@@ -58,7 +58,7 @@ final class RequestPool implements Requests {
         }
         Waiting removed = taken.containsKey(key) ? taken.remove(key) : untaken.remove(key);
         if (removed != null) {
-            bytes -= weightOf(removed.bundle());
+            bytes -= removed.bundle().weight();
         }
     }
 
@@ -125,9 +125,5 @@ final class RequestPool implements Requests {
 
     private Waiting oldest() {
         return (taken.isEmpty() ? untaken : taken).firstEntry().getValue();
-    }
-
-    private static long weightOf(Bundle bundle) {
-        return (long) Bundle.OVERHEAD_BYTES + bundle.requests().length();
     }
 }

@@ -4,6 +4,7 @@ import dev.faultline.api.AtomicBroadcast;
 import dev.faultline.api.Bundle;
 import dev.faultline.core.Report;
 import dev.faultline.core.codec.Codec;
+import dev.faultline.core.codec.MalformedMessage;
 import dev.faultline.model.plan.Effect;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -41,7 +42,14 @@ final class Turns<M> {
     void receive(int from, ByteBuffer encoded) {
         enter("decoding", "");
         if (from != context.replicas()) {
-            M message = context.codec.decode(encoded);
+            M message;
+            try {
+                message = context.codec.decode(encoded);
+            } catch (MalformedMessage _) {
+                // Only a faulty replica sends one, and it must not stop a correct one.
+                context.mailroom.accept(from, "Malformed");
+                return;
+            }
             if (context.mailroom.accept(from, HostContext.typeOf(message))) {
                 handle(from, message);
             }

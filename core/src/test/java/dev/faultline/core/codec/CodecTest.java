@@ -164,6 +164,15 @@ class CodecTest {
     }
 
     @Test
+    void refusesABundleWhoseSignatureIsPadded() {
+        record Forged(int generator, long sequence, long confirmedBelow, Bytes requests, Bytes signature) {}
+        byte[] padded = Codec.of(Forged.class).encode(new Forged(0, 0, 0, Bytes.EMPTY, Bytes.wrap(new byte[65])));
+
+        assertThatThrownBy(() -> Codec.of(Bundle.class).decode(ByteBuffer.wrap(padded)))
+                .hasMessage("Bundle refuses its components");
+    }
+
+    @Test
     void namesTheComponentThatItCannotEncode() {
         assertThatThrownBy(() -> Codec.of(WithSet.class))
                 .hasMessageStartingWith("WithSet.voters: java.util.Set has no encoding");

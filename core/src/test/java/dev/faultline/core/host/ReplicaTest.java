@@ -330,6 +330,17 @@ class ReplicaTest {
     }
 
     @Test
+    void aMalformedMessageIsCountedAndDoesNoHarm() {
+        replica.receive(1, ByteBuffer.allocate(3));
+        replica.finish();
+        replica.endTurn();
+
+        assertThat(reported(Report.Failed.class)).isEmpty();
+        assertThat(reported(Report.Sample.class).getLast().traffic())
+                .containsExactly(new Report.Traffic("Malformed", 0, 1, 0));
+    }
+
+    @Test
     void aHandlerThatThrowsIsReportedAndNothingOfItsTurnGetsOut() {
         handler = _ -> {
             context.broadcast(new Note(1));
