@@ -6,7 +6,6 @@ import dev.faultline.algorithms.dag.Upkeep.Fetch;
 import dev.faultline.algorithms.dag.Upkeep.Fetched;
 import dev.faultline.algorithms.dag.Upkeep.Sync;
 import dev.faultline.algorithms.dag.Upkeep.Tips;
-import dev.faultline.api.Application;
 import dev.faultline.api.BroadcastContext;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Metric;
@@ -29,9 +28,6 @@ abstract class DagReplica {
 
     static final List<Parameter<?>> PARAMETERS =
             List.of(Settings.MAX_BATCH_BYTES, ROUND_DELAY, Fetcher.FETCH_DELAY, GC_DEPTH, Settings.CHECKPOINT_PERIOD);
-
-    /** A batch may exceed {@code maxBatchBytes} only by being one bundle. */
-    private static final int LARGEST_BUNDLE = 2 * Application.MAX_MESSAGE_BYTES;
 
     final Settings settings;
     final Dag dag;
@@ -160,7 +156,7 @@ abstract class DagReplica {
                 && (vertex.round() == 1 ? parents.isEmpty() : parents.cardinality() >= quorum)
                 && vertex.weak().size() <= mostWeakEdges()
                 && vertex.weak().stream().allMatch(slot -> isBetween(slot, 1, vertex.round() - 2))
-                && vertex.weight() <= Math.max(settings.maxBatchBytes(), LARGEST_BUNDLE);
+                && vertex.batch().fits(settings.maxBatchBytes());
     }
 
     private boolean isBetween(Slot slot, long firstRound, long lastRound) {

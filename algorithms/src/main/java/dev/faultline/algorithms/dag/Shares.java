@@ -76,7 +76,7 @@ final class Shares {
         while (room > 0 && line.hasNext()) {
             Waiting waiting = line.next();
             if (isChosen.test(waiting) && !proposedIn.containsKey(new Key(waiting.bundle()))) {
-                room -= Vertex.weightOf(waiting.bundle());
+                room -= waiting.bundle().weight();
                 if (room >= 0 || bundles.isEmpty()) {
                     bundles.add(waiting.bundle());
                 }

@@ -1,7 +1,6 @@
 package dev.faultline.algorithms.dag;
 
 import dev.faultline.api.Batch;
-import dev.faultline.api.Bundle;
 import dev.faultline.api.Bytes;
 import java.util.BitSet;
 import java.util.List;
@@ -22,12 +21,6 @@ record Vertex(Slot slot, Batch batch, Bytes strong, List<Slot> weak) {
     }
 
     long weight() {
-        return batch.bundles().stream().mapToLong(Vertex::weightOf).sum();
-    }
-
-    static long weightOf(Bundle bundle) {
-        return (long) Bundle.OVERHEAD_BYTES
-                + bundle.requests().length()
-                + bundle.signature().length();
+        return batch.weight();
     }
 }

@@ -16,6 +16,7 @@ import dev.faultline.api.TrustedCounter.Certificate;
 import dev.faultline.api.TrustedCounter.Mark;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -64,7 +65,7 @@ class TeeRiderTest {
     @Test
     void rejectsMalformedVerticesAndSurvivesAbsurdRequests() {
         script.receive(1, new Fetched(round(1, PEERS)));
-        var huge = new Batch(List.of(new Bundle(0, 0, 0, Bytes.wrap(new byte[3 << 20]))));
+        var huge = new Batch(Collections.nCopies(3, new Bundle(0, 0, 0, Bytes.wrap(new byte[1 << 20]))));
         Vertex valid = vertex(2, 1, PEERS);
         for (Vertex malformed : List.of(
                 vertex(2, 1, 1, 2, 3),
