@@ -33,7 +33,7 @@ public final class FlatMemory {
     private FlatMemory() {}
 
     /**
-     * Runs the smallest cluster at 200 requests a second, once whole and once with a replica down.
+     * Runs the smallest cluster at 200 requests a second on 2 ms links, once whole and once with a replica down.
      *
      * @param span virtual time; the algorithm must have collected garbage by half of it
      * @throws AssertionError that names the fields which grow
@@ -47,7 +47,7 @@ public final class FlatMemory {
 
     private static Peaks check(AlgorithmProvider<?> algorithm, Duration span, List<String> faults) {
         String file = Trial.file(
-                "algorithm: {name: %s}, seed: 1, warmup: 0s, duration: %s,\n  workload: {rate: 200}, network: {latency: 200us}"
+                "algorithm: {name: %s}, seed: 1, warmup: 0s, duration: %s,\n  workload: {rate: 200}, network: {latency: 2ms}"
                         .formatted(RandomExperiment.scalar(algorithm.name()), Quantities.formatDuration(span)),
                 faults);
         var service = new Service();

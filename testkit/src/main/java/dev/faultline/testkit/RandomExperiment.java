@@ -9,6 +9,7 @@ import dev.faultline.core.Catalog;
 import dev.faultline.core.ParameterText;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Quantities;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,7 @@ final class RandomExperiment {
                         count.defaultValue() / dice.oneOf(4, 16, 16, 64, 64, Integer.MAX_VALUE),
                         count.min(),
                         count.max());
+            case Parameter.Time off when off.defaultValue().isZero() -> Duration.ofMillis(dice.oneOf(2, 5, 20));
             case Parameter.Time time -> time.defaultValue().dividedBy(dice.oneOf(2, 2, 5));
             case Parameter.Share _ -> dice.oneOf(0.0, 0.1, 0.5, 0.9, 1.0);
             case Parameter.Flag _ -> dice.chance(0.5);
