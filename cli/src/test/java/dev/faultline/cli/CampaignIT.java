@@ -2,6 +2,7 @@ package dev.faultline.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -95,6 +96,32 @@ class CampaignIT {
                 .containsPattern("1 +\\{replicas: \\[0, 1]} +1 +1 +[\\d.]+ +- +- +[\\d.]+s +-\n")
                 .containsPattern("2 +\\{role: leader} +1 +0 +[\\d.]+ +[\\d.]+ms")
                 .contains("1-r0: FAILED, missed p99");
+    }
+
+    /** Shortened, since ten replicas that run rounds on 100 us links are costly to simulate. */
+    @Test
+    void bothAlgorithmsOfFigureOneOutliveReplicaZeroOnBothNetworks() throws Exception {
+        JsonNode result = simulate(
+                        Outcome.ROOT + "/examples/abcperf-figure1.yaml",
+                        "out",
+                        "--json",
+                        "--set=warmup=0s",
+                        "--set=duration=2s",
+                        "--set=faults.silence.at=1s")
+                .exited(0)
+                .json();
+
+        assertThat(result.get("groups").findValuesAsText("algorithm.name"))
+                .containsExactly("minbft", "minbft", "tee-rider", "tee-rider");
+        assertThat(result.get("groups").findValuesAsText("latency"))
+                .containsExactly("100us", "4.94ms", "100us", "4.94ms");
+        assertThat(result.get("runs")).hasSize(4).allSatisfy(run -> {
+            assertThat(run.get("replicas").asInt()).isEqualTo(10);
+            assertThat(run.at("/faults/0/replicas")).hasToString("[0]");
+            assertThat(run.at("/requests/confirmed").asInt())
+                    .isCloseTo(500, withinPercentage(15))
+                    .isEqualTo(run.at("/requests/offered").asInt());
+        });
     }
 
     @Test
