@@ -1,10 +1,11 @@
 package dev.faultline.algorithms.minbft;
 
+import dev.faultline.algorithms.minbft.Message.FetchDecisions;
 import dev.faultline.algorithms.minbft.Message.FetchProofs;
 import dev.faultline.algorithms.minbft.Message.FetchStream;
 import dev.faultline.algorithms.minbft.Message.Proofs;
 import dev.faultline.algorithms.minbft.Message.StreamPart;
-import dev.faultline.api.Context;
+import dev.faultline.api.BroadcastContext;
 import dev.faultline.api.Metric;
 import java.util.Optional;
 
@@ -13,7 +14,7 @@ import java.util.Optional;
  * faults, restarts and full queues do.
  */
 final class CatchUp {
-    private final Context<Message> context;
+    private final BroadcastContext<Message> context;
     private final Peers peers;
     private final Streams streams;
     private final OwnLog log;
@@ -22,8 +23,15 @@ final class CatchUp {
     private final Metric fetches;
     private final long[] lastAskedFor;
     private final long[] receivedAtLastTick;
+    private long deliveredAtLastTick;
 
-    CatchUp(Context<Message> context, Peers peers, Streams streams, OwnLog log, Views views, Checkpoints checkpoints) {
+    CatchUp(
+            BroadcastContext<Message> context,
+            Peers peers,
+            Streams streams,
+            OwnLog log,
+            Views views,
+            Checkpoints checkpoints) {
         this.context = context;
         this.peers = peers;
         this.streams = streams;
@@ -44,7 +52,7 @@ final class CatchUp {
         }
     }
 
-    /** Any peer that is further will do: that also spreads the votes which a liar showed to one replica alone. */
+    /** Any peer that is further will do. */
     void onTick() {
         for (int id = 0; id < context.replicas(); id++) {
             int sender = id;
@@ -61,6 +69,20 @@ final class CatchUp {
         long installed = views.installed().view();
         peers.pick(status -> status.stable() > stable.position() || status.installedView() > installed)
                 .ifPresent(peer -> context.send(peer, new FetchProofs(installed)));
+        fetchDecisions();
+    }
+
+    /**
+     * A quorum may have just one correct replica, and its liars can make the others skip their votes with a REJOIN.
+     * Clients would then be short of replies, with too few replicas stuck to change the view.
+     */
+    private void fetchDecisions() {
+        long delivered = context.delivered();
+        if (delivered == deliveredAtLastTick) {
+            peers.pick(status -> status.delivered() > delivered && status.stable() <= delivered)
+                    .ifPresent(peer -> context.send(peer, new FetchDecisions(delivered)));
+        }
+        deliveredAtLastTick = delivered;
     }
 
     void onFetch(int from, FetchStream fetch) {

@@ -5,6 +5,7 @@ import dev.faultline.algorithms.minbft.Message.Commit;
 import dev.faultline.algorithms.minbft.Message.NewView;
 import dev.faultline.algorithms.minbft.Message.Rejoin;
 import dev.faultline.api.TrustedCounter.Mark;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * the message's certificate attests the sender's mark, which is all that this class would remember of the gap.
  */
 final class CertifiedStream {
+    /** Keeps an answer to a few megabytes, whatever the messages are. */
+    private static final int CERTIFICATES_PER_PART = 16_384;
+
     private final int lookahead;
     private final NavigableMap<Long, Certified> messages = new TreeMap<>();
     private long processed;
@@ -48,9 +52,18 @@ final class CertifiedStream {
     }
 
     List<Certified> from(long counter) {
-        return messages.tailMap(counter, true).values().stream()
-                .limit(lookahead)
-                .toList();
+        var part = new ArrayList<Certified>();
+        int certificates = 0;
+        for (Certified message : messages.tailMap(counter, true).values()) {
+            if (part.size() == lookahead || certificates >= CERTIFICATES_PER_PART) {
+                break;
+            }
+            part.add(message);
+            certificates += message instanceof NewView newView
+                    ? 1 + newView.viewChanges().size()
+                    : 1;
+        }
+        return part;
     }
 
     /** Takes a genuine message that the stream lacks. */

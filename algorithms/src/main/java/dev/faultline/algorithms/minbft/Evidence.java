@@ -1,5 +1,6 @@
 package dev.faultline.algorithms.minbft;
 
+import dev.faultline.api.TrustedCounter.Mark;
 import java.util.List;
 
 /**
@@ -9,10 +10,15 @@ import java.util.List;
  * @param log every message that it has certified since the checkpoint
  */
 public record Evidence(StableCheckpoint checkpoint, InstalledView installed, List<Certified> log) {
-    /** A vote in a later view than the one shown would come without its start, and lose what that start holds. */
-    boolean showsItsLastView() {
+    /**
+     * Whether the view and the checkpoint shown allow every vote. One in a later view would come without its start, and
+     * lose what that start holds. One beyond the window cannot just be left out: the checkpoint may be understated, and
+     * the vote part of a quorum.
+     */
+    boolean explainsItsVotes(int window) {
+        var last = new Mark(installed.view(), installed.start().horizon(checkpoint, window));
         return log.stream()
                 .filter(entry -> entry instanceof Certified.Proposal || entry instanceof Message.Commit)
-                .allMatch(vote -> vote.mark().view() <= installed.view());
+                .allMatch(vote -> vote.mark().compareTo(last) <= 0);
     }
 }

@@ -119,6 +119,10 @@ public sealed interface Message {
     /** Answered by a {@link ViewChange}. */
     record FetchViewChange(long view, int sender) implements Message {}
 
+    record FetchDecisions(long delivered) implements Message {}
+
+    record Decisions(List<Decision> decisions) implements Message {}
+
     record FetchProofs(long installedView) implements Message {}
 
     record Proofs(StableCheckpoint stable, Optional<InstalledView> view) implements Message {}

@@ -9,7 +9,9 @@ import dev.faultline.algorithms.minbft.Certified.Departure;
 import dev.faultline.algorithms.minbft.Certified.Proposal;
 import dev.faultline.algorithms.minbft.Message.Checkpoint;
 import dev.faultline.algorithms.minbft.Message.Commit;
+import dev.faultline.algorithms.minbft.Message.Decisions;
 import dev.faultline.algorithms.minbft.Message.FetchBatch;
+import dev.faultline.algorithms.minbft.Message.FetchDecisions;
 import dev.faultline.algorithms.minbft.Message.FetchProofs;
 import dev.faultline.algorithms.minbft.Message.FetchSnapshot;
 import dev.faultline.algorithms.minbft.Message.FetchStream;
@@ -111,6 +113,8 @@ final class MinBft implements AtomicBroadcast<Message> {
             case StreamPart part -> onStreamPart(part);
             case FetchBatch fetch -> missing.onFetch(from, fetch.proposal());
             case FetchViewChange fetch -> viewChanges.onFetch(from, fetch);
+            case FetchDecisions fetch -> context.send(from, new Decisions(ordering.decisionsAbove(fetch.delivered())));
+            case Decisions answer -> answer.decisions().forEach(this::onDecision);
             case FetchProofs fetch -> catchUp.onFetch(from, fetch);
             case Proofs proofs -> {
                 learn(proofs.stable());
@@ -165,8 +169,15 @@ final class MinBft implements AtomicBroadcast<Message> {
     private void onPrepare(int from, Prepare prepare) {
         Proposal proposal = prepare.proposal();
         receive(from, proposal);
-        if (missing.contains(proposal) || (streams.holds(proposal) && ordering.mayNeed(proposal))) {
+        if (prepare.batch().fits(settings.maxBatchBytes())
+                && (missing.contains(proposal) || (streams.holds(proposal) && ordering.mayNeed(proposal)))) {
             missing.onPrepare(from, prepare);
+        }
+    }
+
+    private void onDecision(Decision decision) {
+        if (ordering.lacksDecisionOn(decision.proposal()) && usig.verify(decision)) {
+            ordering.onDecision(decision);
         }
     }
 

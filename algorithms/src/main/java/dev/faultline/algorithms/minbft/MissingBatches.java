@@ -78,6 +78,8 @@ final class MissingBatches {
                 .filter(proposal -> proposal.position() > above && !batches.has(proposal))
                 .toList();
         missing.forEach(proposal -> searchFor(proposal, lost).holders.add(holder));
+        // Each holder has its own share of fetches, or batches that a liar has made up would keep the others waiting.
+        missing.stream().limit(MAX_FETCHES).filter(lost::containsKey).forEach(this::ask);
         fetch();
         return missing.isEmpty();
     }
@@ -159,19 +161,25 @@ final class MissingBatches {
 
     private void fetch() {
         while (asked.size() < MAX_FETCHES && !lost.isEmpty()) {
-            Map.Entry<Proposal, Search> first = lost.firstEntry();
-            Search search = first.getValue();
-            OptionalInt peer = whomToAsk(first.getKey(), search);
-            if (peer.isEmpty()) {
+            if (!ask(lost.firstEntry().getKey())) {
                 return;
             }
+        }
+    }
+
+    /** Returns whether there was anyone to ask for this lost batch. */
+    private boolean ask(Proposal proposal) {
+        Search search = searchFor(proposal, lost);
+        OptionalInt peer = whomToAsk(proposal, search);
+        if (peer.isPresent()) {
             search.since = context.nanoTime();
             search.attempts++;
-            lost.remove(first.getKey());
-            asked.put(first.getKey(), search);
-            context.send(peer.getAsInt(), new FetchBatch(first.getKey()));
+            lost.remove(proposal);
+            asked.put(proposal, search);
+            context.send(peer.getAsInt(), new FetchBatch(proposal));
             fetches.add(1);
         }
+        return peer.isPresent();
     }
 
     /** Each holder in turn and then anyone. The primary comes late, since it has failed to deliver once. */

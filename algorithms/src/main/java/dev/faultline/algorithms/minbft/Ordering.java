@@ -11,8 +11,10 @@ import dev.faultline.api.Batch;
 import dev.faultline.api.BroadcastContext;
 import dev.faultline.api.TrustedCounter.Certificate;
 import dev.faultline.api.TrustedCounter.Mark;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The normal case: the primary prepares, the backups commit, and a batch with a majority's votes is executed. */
@@ -60,11 +62,8 @@ final class Ordering {
         this.pipeline = pipeline;
     }
 
-    /** The last position that may be voted on. A view's first proposal always may, or its start could never run. */
     long horizon() {
-        return Math.max(
-                checkpoints.stable().position() + settings.window(),
-                views.start().end() + 1);
+        return views.start().horizon(checkpoints.stable(), settings.window());
     }
 
     /** Nothing is kept of the positions up to this one. */
@@ -106,6 +105,29 @@ final class Ordering {
         }
     }
 
+    boolean lacksDecisionOn(Proposal proposal) {
+        return isOpen(proposal) && isReadyFor(proposal.mark()) && decided(proposal.position()) == null;
+    }
+
+    /** Takes a genuine decision. It replaces the slot, where a liar may have spent its vote on something else. */
+    void onDecision(Decision decision) {
+        Proposal proposal = decision.proposal();
+        var slot = new Slot();
+        slot.proposal = proposal;
+        slots.put(proposal.position(), slot);
+        decision.votes().forEach(vote -> count(slot, proposal, vote));
+    }
+
+    /** The installed view's decisions above the position, which are kept until a checkpoint covers them. */
+    List<Decision> decisionsAbove(long position) {
+        return slots.tailMap(position, false).entrySet().stream()
+                .flatMap(slot -> Stream.ofNullable(decided(slot.getKey()))
+                        .map(proposal ->
+                                new Decision(proposal, slot.getValue().votes.ballots(proposal))))
+                .limit(settings.pipeline())
+                .toList();
+    }
+
     void onInstalled() {
         slots.clear();
         pipeline.reset();
@@ -123,7 +145,7 @@ final class Ordering {
     }
 
     void trim() {
-        slots.headMap(Math.max(floor(), context.delivered()), true).clear();
+        slots.headMap(floor(), true).clear();
         batches.trim(floor());
         missing.trim(floor());
     }
@@ -179,7 +201,6 @@ final class Ordering {
                 return;
             }
             context.deliver(batch);
-            slots.remove(proposal.position());
             executedView = Math.max(executedView, proposal.view());
             pipeline.onExecuted(proposal.position());
             checkpoints.onExecuted(proposal.position(), executedView);

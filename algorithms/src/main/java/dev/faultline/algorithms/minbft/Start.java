@@ -14,6 +14,11 @@ public record Start(long view, StableCheckpoint checkpoint, List<Proposal> propo
         return checkpoint.position() + proposals.size();
     }
 
+    /** The last position that may be voted on. A view's first proposal always may, or its start could never run. */
+    long horizon(StableCheckpoint stable, int window) {
+        return Math.max(stable.position() + window, end() + 1);
+    }
+
     Proposal at(long position) {
         return proposals.get(Math.toIntExact(position - checkpoint.position() - 1));
     }

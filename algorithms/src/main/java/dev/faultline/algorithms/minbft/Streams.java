@@ -2,6 +2,7 @@ package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.minbft.Message.Commit;
+import dev.faultline.algorithms.minbft.Message.NewView;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -10,11 +11,13 @@ import java.util.stream.Stream;
 /** The streams of all replicas, this one's included. They are kept since the stable checkpoint, for peers to fetch. */
 final class Streams {
     private final Usig usig;
+    private final int majority;
     private final List<CertifiedStream> streams;
     private StableCheckpoint stable = StableCheckpoint.GENESIS;
 
     Streams(Settings settings, Usig usig) {
         this.usig = usig;
+        majority = settings.quorums().majority();
         int lookahead = Math.max(4096, 2 * settings.window());
         streams = Stream.generate(() -> new CertifiedStream(lookahead))
                 .limit(settings.quorums().replicas())
@@ -31,6 +34,9 @@ final class Streams {
 
     /** Takes a message from anyone: its certificate says whose it is. */
     void receive(Certified message) {
+        if (message instanceof NewView newView && newView.viewChanges().size() > majority) {
+            return;
+        }
         if (message instanceof Commit commit) {
             receive(commit.proposal());
         }

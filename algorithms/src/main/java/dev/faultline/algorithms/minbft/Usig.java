@@ -1,7 +1,9 @@
 package dev.faultline.algorithms.minbft;
 
 import dev.faultline.algorithms.common.Quorums;
+import dev.faultline.algorithms.minbft.Certified.Proposal;
 import dev.faultline.algorithms.minbft.Message.Checkpoint;
+import dev.faultline.algorithms.minbft.Message.Commit;
 import dev.faultline.algorithms.minbft.Message.NewViewCommit;
 import dev.faultline.api.Context;
 import dev.faultline.api.Digest;
@@ -43,6 +45,12 @@ final class Usig {
         Digest start = context.digest(view.start());
         return view.equals(InstalledView.FIRST)
                 || isMajority(view.votes(), ui -> new NewViewCommit(view.view(), start, ui));
+    }
+
+    boolean verify(Decision decision) {
+        Proposal proposal = decision.proposal();
+        return decision.votes().stream().allMatch(vote -> vote.mark().equals(proposal.mark()))
+                && isMajority(decision.votes(), ui -> ui.equals(proposal.ui()) ? proposal : new Commit(proposal, ui));
     }
 
     /** Whether the certificates come from a majority, each from another replica. */

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ final class ViewChangeRules {
     /**
      * A valid VIEW-CHANGE.
      *
-     * @param votes the proposals that its log votes for in its installed view, beyond that view's start
+     * @param votes the proposals that its log votes for in its installed view, beyond that view's start; one for a position
      */
     record Checked(ViewChange message, List<Proposal> votes) {
         Departure departure() {
@@ -61,16 +62,15 @@ final class ViewChangeRules {
                 && start.view() < departure.view()
                 && usig.verify(evidence.checkpoint())
                 && usig.verify(evidence.installed())
-                && evidence.showsItsLastView()
+                && evidence.explainsItsVotes(settings.window())
                 && hidesNothing(evidence, departure);
         if (!valid) {
             return Optional.empty();
         }
-        List<Proposal> votes = evidence.log().stream()
+        Stream<Proposal> votes = evidence.log().stream()
                 .flatMap(entry -> voteIn(entry).stream())
-                .filter(vote -> vote.view() == start.view() && vote.position() > start.end())
-                .toList();
-        return Optional.of(new Checked(message, votes));
+                .filter(vote -> vote.view() == start.view() && vote.position() > start.end());
+        return Optional.of(new Checked(message, List.copyOf(byPosition(votes).values())));
     }
 
     /**
@@ -86,19 +86,23 @@ final class ViewChangeRules {
                         Stream.of(base.checkpoint()), majority.stream().map(Checked::checkpoint))
                 .max(Comparator.comparingLong(StableCheckpoint::position))
                 .orElseThrow();
-        // Of two proposals for a position, only the first in the primary's stream can have been accepted.
-        Map<Long, Proposal> byPosition = majority.stream()
+        Map<Long, Proposal> byPosition = byPosition(majority.stream()
                 .filter(viewChange -> viewChange.start().view() == base.view())
-                .flatMap(viewChange -> viewChange.proposals().stream())
-                .collect(Collectors.toMap(
-                        Proposal::position,
-                        proposal -> proposal,
-                        BinaryOperator.minBy(Comparator.comparingLong(Proposal::counter))));
+                .flatMap(viewChange -> viewChange.proposals().stream()));
         var proposals = new ArrayList<Proposal>();
         for (long position = checkpoint.position() + 1; byPosition.containsKey(position); position++) {
             proposals.add(byPosition.get(position));
         }
         return new Start(view, checkpoint, List.copyOf(proposals));
+    }
+
+    /** Of two proposals for a position, only the first in the primary's stream can have been accepted. */
+    private static Map<Long, Proposal> byPosition(Stream<Proposal> proposals) {
+        return proposals.collect(Collectors.toMap(
+                Proposal::position,
+                proposal -> proposal,
+                BinaryOperator.minBy(Comparator.comparingLong(Proposal::counter)),
+                TreeMap::new));
     }
 
     /** The log has no gap, ends just below the VIEW-CHANGE, and begins at one or where the checkpoint still covers it. */

@@ -163,8 +163,8 @@ final class ViewChanges {
 
     private void sendViewChange(long view, StableCheckpoint stable) {
         var evidence = new Evidence(stable, views.installed(), log.messages());
-        // A log recovered after a wipe can hold votes of a view whose proof has not come back yet.
-        if (!evidence.showsItsLastView()) {
+        // A log recovered after a wipe can hold votes of a view or a window whose proof has not come back yet.
+        if (!evidence.explainsItsVotes(settings.window())) {
             return;
         }
         Digest digest = context.digest(evidence);
