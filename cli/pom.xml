@@ -84,6 +84,8 @@
               <goal>verify</goal>
             </goals>
             <configuration>
+              <!-- These tests mostly wait for processes. -->
+              <forkCount>2</forkCount>
               <!-- Failsafe would look for the jar where ours is not. -->
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             </configuration>

@@ -33,7 +33,7 @@ public final class FlatMemory {
     private FlatMemory() {}
 
     /**
-     * Runs the smallest cluster at 200 requests a second on 2 ms links, once whole and once with a replica down.
+     * Runs the smallest cluster at 200 requests a second, once whole and once with a replica down.
      *
      * @param span virtual time; the algorithm must have collected garbage by half of it
      * @throws AssertionError that names the fields which grow
@@ -46,9 +46,11 @@ public final class FlatMemory {
     }
 
     private static Peaks check(AlgorithmProvider<?> algorithm, Duration span, List<String> faults) {
+        // A short run needs fast rounds to fill every bounded log. A long one would spend its time on empty rounds.
+        String latency = span.toMinutes() < 10 ? "200us" : "2ms";
         String file = Trial.file(
-                "algorithm: {name: %s}, seed: 1, warmup: 0s, duration: %s,\n  workload: {rate: 200}, network: {latency: 2ms}"
-                        .formatted(RandomExperiment.scalar(algorithm.name()), Quantities.formatDuration(span)),
+                "algorithm: {name: %s}, seed: 1, warmup: 0s, duration: %s,\n  workload: {rate: 200}, network: {latency: %s}"
+                        .formatted(RandomExperiment.scalar(algorithm.name()), Quantities.formatDuration(span), latency),
                 faults);
         var service = new Service();
         Simulation simulation = Trial.simulate(

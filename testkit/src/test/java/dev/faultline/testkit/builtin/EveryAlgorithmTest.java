@@ -26,7 +26,7 @@ class EveryAlgorithmTest {
     @ParameterizedTest
     @MethodSource("algorithms")
     void survivesRandomFaults(AlgorithmProvider<?> algorithm) {
-        RandomFaults.of(algorithm).check();
+        RandomFaults.of(algorithm).seeds(1, 200).check();
     }
 
     @ParameterizedTest
