@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A campaign's {@code campaign.json}.
  *
+ * @param parallelism how many ran at a time; local runs that share cores slow each other down
  * @param partial it ended before all its runs had finished
  * @param runs those that finished, by group and then by repetition
  */
 public record CampaignSummary(
-        int formatVersion, String campaign, boolean partial, List<Summary> runs, List<Group> groups) {
+        int formatVersion, String campaign, int parallelism, boolean partial, List<Summary> runs, List<Group> groups) {
     /** A run that was not interrupted, or that violated safety before it was. */
     public record Finished(String folder, Summary summary) {}
 
@@ -49,7 +50,8 @@ public record CampaignSummary(
         List<Group> groups = IntStream.range(0, finished.size())
                 .mapToObj(i -> group(plan.combinations().get(i).parameters(), finished.get(i)))
                 .toList();
-        return new CampaignSummary(Summary.FORMAT_VERSION, plan.name(), runs.size() < plan.runs(), runs, groups);
+        return new CampaignSummary(
+                Summary.FORMAT_VERSION, plan.name(), plan.parallelism(), runs.size() < plan.runs(), runs, groups);
     }
 
     public boolean violatedSafety() {
