@@ -100,4 +100,10 @@ public sealed interface Report {
 
     /** Answers the request to finish: all evidence has been sent. */
     record Finished() implements Report {}
+
+    /** From a supervisor in a pod, once: the node that it runs on. */
+    record Hosted(String host) implements Report {}
+
+    /** From the orchestrator: a container beside the node's process has called in anew. */
+    record SidecarRestarted(String sidecar) implements Report {}
 }

@@ -60,6 +60,9 @@ final class Roster {
                 gone(replica, "unreachable", detail, now);
             }
             case Report.Finished() -> finished.set(replica);
+            case Report.Hosted(String host) -> recorder.record(new RunEvent.Hosted(now, replica, host));
+            case Report.SidecarRestarted(String sidecar) ->
+                recorder.record(new RunEvent.SidecarRestarted(now, replica, sidecar));
             case Report.Declared _,
                     Report.OfShot _,
                     Report.Applied _,

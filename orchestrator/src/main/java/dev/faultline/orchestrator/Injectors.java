@@ -30,6 +30,8 @@ final class Injectors {
 
         @Nullable
         SymbolMap symbols;
+
+        boolean hasCalled;
     }
 
     private final List<Seat> seats;
@@ -84,6 +86,10 @@ final class Injectors {
             seat.contact.close();
             lost(seat.contact);
         }
+        if (seat.hasCalled) {
+            run.accept(replicaOf(contact), new Report.SidecarRestarted("vmi"));
+        }
+        seat.hasCalled = true;
         seat.contact = contact;
         seat.waiting.forEach(shot -> inject(replicaOf(contact), shot));
         seat.waiting.clear();

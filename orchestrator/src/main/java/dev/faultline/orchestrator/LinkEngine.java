@@ -3,6 +3,7 @@ package dev.faultline.orchestrator;
 import dev.faultline.core.Conditions;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /** What shapes a real run's links. The defaults are those of the userspace engine, which is part of each node. */
 interface LinkEngine {
@@ -13,8 +14,9 @@ interface LinkEngine {
      *
      * @param progress hears that {@link #inForce} or {@link #covers} may have changed
      * @param failure hears why the run cannot go on
+     * @param restarted hears of the node whose container has restarted in its pod
      */
-    default void watch(Runnable progress, Consumer<String> failure) {}
+    default void watch(Runnable progress, Consumer<String> failure, IntConsumer restarted) {}
 
     /** Takes the engine's part of a node's conditions, and returns what is left for the node. */
     default Conditions take(int node, Conditions conditions) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ final class NetemEngine implements LinkEngine {
     private final Map<Integer, String> hosts = new TreeMap<>();
     private volatile Runnable progress;
     private volatile Consumer<String> failure = _ -> {};
+    private volatile IntConsumer restarted = _ -> {};
     private long serial;
     private boolean dismissed;
 
@@ -87,12 +89,22 @@ final class NetemEngine implements LinkEngine {
     /** Returns false for a container that is not wanted. */
     boolean connected(int node, Notice.Hello hello, Consumer<Order> container) {
         Finding finding = hello.netem().orElse(null);
-        if (finding == null || node < 0 || node > replicas || !seat(node, hello.incarnation(), finding, container)) {
+        if (finding == null || node < 0 || node > replicas) {
+            return false;
+        }
+        if (isNewInItsPod(node, hello.incarnation(), finding)) {
+            restarted.accept(node);
+        }
+        if (!seat(node, hello.incarnation(), finding, container)) {
             return false;
         }
         finding.whyNoNetem().ifPresent(why -> fail(node, why));
         progress.run();
         return true;
+    }
+
+    private synchronized boolean isNewInItsPod(int node, long incarnation, Finding finding) {
+        return finding.host().equals(hosts.get(node)) && seats.get(node).incarnation != incarnation;
     }
 
     private synchronized boolean seat(int node, long incarnation, Finding finding, Consumer<Order> container) {
@@ -169,7 +181,8 @@ final class NetemEngine implements LinkEngine {
     }
 
     @Override
-    public void watch(Runnable onProgress, Consumer<String> onFailure) {
+    public void watch(Runnable onProgress, Consumer<String> onFailure, IntConsumer onRestart) {
+        restarted = onRestart;
         progress = onProgress;
         failure = onFailure;
     }

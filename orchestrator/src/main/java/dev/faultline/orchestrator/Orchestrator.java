@@ -79,7 +79,10 @@ public final class Orchestrator implements AutoCloseable {
             loop.close();
             throw e;
         }
-        engine.watch(() -> whileRunning(fleet::engineProgressed), this::fail);
+        engine.watch(
+                () -> whileRunning(fleet::engineProgressed),
+                this::fail,
+                node -> whileRunning(() -> run.report(node, new Report.SidecarRestarted("netem"))));
         loop.start(driven, this::died);
         control.start(this::serve);
     }

@@ -75,6 +75,7 @@ class InjectorsTest {
         }
         assertThat(answers)
                 .containsExactly(
-                        new Report.NotInjected(1, "the connection to its injector broke, before or after the write"));
+                        new Report.NotInjected(1, "the connection to its injector broke, before or after the write"),
+                        new Report.SidecarRestarted("vmi"));
     }
 }

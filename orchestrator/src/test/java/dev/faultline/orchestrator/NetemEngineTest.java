@@ -23,6 +23,7 @@ class NetemEngineTest {
 
     private final NetemEngine engine = new NetemEngine(2, () -> {});
     private final List<String> failures = new ArrayList<>();
+    private final List<Integer> restarts = new ArrayList<>();
     private final List<Container> containers = new ArrayList<>();
 
     private final class Container implements Consumer<Order> {
@@ -48,7 +49,7 @@ class NetemEngineTest {
 
     @BeforeEach
     void start() {
-        engine.watch(() -> {}, failures::add);
+        engine.watch(() -> {}, failures::add, restarts::add);
         for (int node = 0; node <= 2; node++) {
             containers.add(new Container(node, 1, "10.0.0." + node));
         }
@@ -89,6 +90,8 @@ class NetemEngineTest {
         assertThat(restarted.latest.lanes())
                 .containsExactly(new Lane(1, "10.0.0.1", link(30)), new Lane(2, "10.0.0.2", link(30)));
 
+        assertThat(restarts).containsExactly(0);
+
         restarted.confirm();
         assertThat(engine.inForce(0)).isEqualTo(ALL);
     }
@@ -106,6 +109,7 @@ class NetemEngineTest {
         }
         assertThat(engine.covers(0, moved)).isTrue();
         assertThat(new Container(0, 1, "10.0.0.0").wanted).as("the old pod").isFalse();
+        assertThat(restarts).isEmpty();
     }
 
     @Test

@@ -103,10 +103,13 @@ class NetemRunTest {
             assertThat(put("'duplicate': '1%'", "").refusal())
                     .contains("spec.network.duplicate: cannot work, since no duplicates");
             assertThat(put("'latency': '3s'", "").refusal()).contains("netem takes at most 2s");
+            confirm(container(Finding.LOAD_GENERATOR, "127.0.0.2", null));
             supervisor.close();
             run.shutDown();
         }
         assertThat(run.state().summary().networkEngine()).isEqualTo("netem");
+        assertThat(run.state().summary().warnings())
+                .anyMatch(warning -> warning.contains("the netem sidecar of the orchestrator was back"));
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.faultline.replica;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.faultline.core.Clock;
+import dev.faultline.core.Report;
 import dev.faultline.replica.control.Jvm;
 import dev.faultline.replica.control.Notice;
 import dev.faultline.replica.control.Order;
@@ -96,6 +97,7 @@ public final class SupervisorMain {
         System.out.println(
                 "[supervisor] answering probes on port " + health.getAddress().getPort());
 
+        Setting.NODE.find().ifPresent(node -> uplink.send(new Notice.Reports(List.of(new Report.Hosted(node)))));
         CountDownLatch dismissed = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(thread("linger", () -> linger(dismissed)));
         supervise();

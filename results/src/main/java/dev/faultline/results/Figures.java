@@ -109,6 +109,7 @@ final class Figures {
                                 Warnings.of(header, history, census, stalls).stream(),
                                 strain.warnings(history, timeline).stream())
                         .toList(),
+                history.hosts(),
                 header.environment());
     }
 

@@ -29,6 +29,8 @@ final class History implements Recorder {
     private final Map<Integer, RunEvent.Lifecycle> mishaps = new TreeMap<>();
     private final Map<Integer, RunEvent.Lifecycle> halts = new TreeMap<>();
     private final Map<Integer, Map<String, Long>> lies = new TreeMap<>();
+    private final Map<Integer, RunEvent.SidecarRestarted> sidecarRestarts = new TreeMap<>();
+    private final Map<Integer, List<String>> hosts = new TreeMap<>();
     private final SequencedSet<String> warnings = new LinkedHashSet<>();
     private RunEvent.@Nullable AssumptionsExceeded exceeded;
     private RunEvent.@Nullable LoadEnded loadEnded;
@@ -53,6 +55,9 @@ final class History implements Recorder {
             case RunEvent.Lifecycle change when isMishap(change) -> mishaps.putIfAbsent(change.replica(), change);
             case RunEvent.Lifecycle change
             when change.change().equals("halted") -> halts.putIfAbsent(change.replica(), change);
+            case RunEvent.SidecarRestarted restart -> sidecarRestarts.putIfAbsent(restart.node(), restart);
+            case RunEvent.Hosted hosted ->
+                hosts.computeIfAbsent(hosted.replica(), _ -> new ArrayList<>()).add(hosted.host());
             case RunEvent.Lied lie ->
                 lies.computeIfAbsent(lie.replica(), _ -> new TreeMap<>()).merge(lie.deed(), lie.count(), Long::sum);
             case RunEvent.Warning warning -> warnings.add(warning.text());
@@ -156,6 +161,18 @@ final class History implements Recorder {
     /** For each replica, the first time that a handler threw because of a fault. */
     Collection<RunEvent.Lifecycle> halts() {
         return halts.values();
+    }
+
+    /** The first of each pod. */
+    Collection<RunEvent.SidecarRestarted> sidecarRestarts() {
+        return sidecarRestarts.values();
+    }
+
+    List<Summary.Hosts> hosts() {
+        return hosts.entrySet().stream()
+                .map(replica -> new Summary.Hosts(
+                        replica.getKey(), replica.getValue().stream().distinct().toList()))
+                .toList();
     }
 
     List<Summary.Lies> lies() {

@@ -110,6 +110,12 @@ public sealed interface RunEvent {
     /** A replica's process {@code started}, was {@code killed} by a fault, {@code exited}, {@code halted} or became {@code unreachable}. */
     record Lifecycle(long atNs, int replica, String change, String detail) implements RunEvent {}
 
+    /** A pod of the replica has come up on this Kubernetes node. */
+    record Hosted(long atNs, int replica, String host) implements RunEvent {}
+
+    /** Node n is the orchestrator. */
+    record SidecarRestarted(long atNs, int node, String sidecar) implements RunEvent {}
+
     /** The faults went beyond what the algorithm promises to tolerate. */
     record AssumptionsExceeded(long atNs, String reason) implements RunEvent {}
 

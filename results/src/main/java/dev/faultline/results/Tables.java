@@ -224,6 +224,9 @@ final class Tables implements AutoCloseable {
                         row -> row.append(atNs).append(replica).append(name).append(value));
             case RunEvent.Lifecycle(long atNs, int replica, String change, String detail) ->
                 addLifecycle(atNs, replica, change, detail);
+            case RunEvent.Hosted(long atNs, int replica, String host) -> addLifecycle(atNs, replica, "hosted", host);
+            case RunEvent.SidecarRestarted(long atNs, int node, String sidecar) ->
+                addLifecycle(atNs, node, "sidecar restarted", sidecar);
             case RunEvent.Distrusted(long atNs, int replica, String reason) ->
                 addLifecycle(atNs, replica, "distrusted", reason);
             case RunEvent.EvidenceLost(long atNs, int replica, String reason) ->

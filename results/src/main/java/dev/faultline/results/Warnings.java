@@ -31,6 +31,7 @@ final class Warnings {
         }
         found.ofGenerator(census, stalls.longest());
         found.ofReplicas(history);
+        found.ofSidecars(header, history);
         found.ofLies(history);
         found.ofFaults(history);
         if (history.activations().isEmpty()
@@ -115,6 +116,16 @@ final class Warnings {
             add(
                     "From %s on the safety check leaves out replica %d: %s",
                     roughly(liar.atNs()), liar.replica(), sentence(liar.reason()));
+        }
+    }
+
+    private void ofSidecars(RunHeader header, History history) {
+        for (RunEvent.SidecarRestarted restart : history.sidecarRestarts()) {
+            add(
+                    "At %s the %s sidecar of %s was back from a restart that no fault asked for; faults may have waited for it.",
+                    roughly(restart.atNs()),
+                    restart.sidecar(),
+                    restart.node() < header.replicas() ? "replica " + restart.node() : "the orchestrator");
         }
     }
 

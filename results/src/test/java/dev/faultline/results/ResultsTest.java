@@ -101,6 +101,27 @@ class ResultsTest {
     }
 
     @Test
+    void eachReplicasNodesAreKeptInOrderAndARestartedSidecarIsWarnedOf() {
+        Summary summary = new Script()
+                .request(1, 2)
+                .add(
+                        new RunEvent.Hosted(1, 1, "b"),
+                        new RunEvent.Hosted(2, 0, "c"),
+                        new RunEvent.Hosted(3, 1, "a"),
+                        new RunEvent.Hosted(4, 0, "c"),
+                        new RunEvent.SidecarRestarted(5 * MS, 2, "vmi"))
+                .end(10, 10)
+                .finish(dir);
+
+        assertThat(summary.hosts())
+                .containsExactly(new Summary.Hosts(0, List.of("c")), new Summary.Hosts(1, List.of("b", "a")));
+        assertThat(rows(dir, "FROM lifecycle"))
+                .contains(row(3L, 1, "hosted", "a"), row(5 * MS, 2, "sidecar restarted", "vmi"));
+        assertThat(summary.warnings()).anyMatch(warning -> warning.startsWith("At 5ms the vmi sidecar of replica 2"));
+        assertThat(dir.resolve("report.html")).content().contains("replica 0 on c; replica 1 on b, then a");
+    }
+
+    @Test
     void liesAreSummedAndOneThatWasNeverToldIsWarnedOf() throws IOException {
         Summary summary = new Script()
                 .request(1, 2)

@@ -66,6 +66,8 @@ class SpoolTest {
                                 1, 0, 5, new MemoryResult.Injection(0, "view", "0x10", "00", "01", 80.0, true, null)),
                         new RunEvent.ClientMisled(),
                         new RunEvent.GoalReached(1),
+                        new RunEvent.Hosted(1, 2, "e"),
+                        new RunEvent.SidecarRestarted(1, 2, "vmi"),
                         new RunEvent.FaultEdited(0, RunEvent.Step.CHANGED, 2),
                         new RunEvent.Placed(1, false, null),
                         new RunEvent.RoundTrip(1, 2, 0, 4, 3, true, 5),

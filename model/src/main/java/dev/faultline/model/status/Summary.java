@@ -55,6 +55,7 @@ public record Summary(
         List<LinkResult> links,
         List<Second> timeline,
         List<String> warnings,
+        List<Hosts> hosts,
         Map<String, String> environment) {
 
     public static final int FORMAT_VERSION = 1;
@@ -62,6 +63,7 @@ public record Summary(
     public Summary {
         // Earlier results have none.
         lies = Objects.requireNonNullElse(lies, List.of());
+        hosts = Objects.requireNonNullElse(hosts, List.of());
     }
 
     /** 0 passed; 1 safety violated, or an objective missed by a complete run; 3 no verdict. */
@@ -172,6 +174,9 @@ public record Summary(
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             MemoryResult memory) {}
+
+    /** The Kubernetes nodes that a replica ran on, in order. A replaced pod may add one. */
+    public record Hosts(int replica, List<String> nodes) {}
 
     /** How often a target of byzantine faults did one thing, over the whole run. */
     public record Lies(int replica, String deed, long count) {}

@@ -15,6 +15,8 @@ public enum Setting {
     /** The result folder. */
     OUT,
     NAMESPACE,
+    /** The Kubernetes node of a replica's pod. */
+    NODE,
     /** The replica's id. */
     REPLICA,
     /** The orchestrator's {@code host:port} for this supervisor or netem container. */

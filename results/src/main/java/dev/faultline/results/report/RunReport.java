@@ -202,6 +202,13 @@ public final class RunReport {
         facts.put("seed", String.valueOf(run.seed()));
         facts.put("networkEngine", run.networkEngine());
         facts.putAll(run.environment());
+        if (!run.hosts().isEmpty()) {
+            facts.put(
+                    "nodes",
+                    run.hosts().stream()
+                            .map(hosts -> "replica " + hosts.replica() + " on " + String.join(", then ", hosts.nodes()))
+                            .collect(Collectors.joining("; ")));
+        }
         return facts;
     }
 
