@@ -1,3 +1,6 @@
+# The namespaces that the operator serves, which must exist. It then has no right in any other. Empty for all.
+watchNamespaces: []
+
 operator:
   image: faultline/operator:0.1.0
   imagePullPolicy: IfNotPresent

@@ -37,6 +37,10 @@ spec:
           env:
             - name: FAULTLINE_RUNS
               value: {{ merge (pick .Values.monitoring "scrapeAnnotations") .Values.runs | toJson | quote }}
+            - name: FAULTLINE_KEY_SECRET
+              value: {{ include "faultline.operator" . }}-key
+            - name: FAULTLINE_NAMESPACES
+              value: {{ join "," .Values.watchNamespaces | quote }}
           ports:
             - {name: http, containerPort: 8080}
           startupProbe:

@@ -1,59 +1,82 @@
+{{- define "faultline.rules" }}
+- apiGroups: [faultline.dev]
+  resources: [experiments, faultschedules, performancechecks]
+  verbs: [get, list, watch]
+# Some clusters ask for the right to finalizers before an object may block its owner's deletion.
+- apiGroups: [faultline.dev]
+  resources: [experiments/status, experiments/finalizers, performancechecks/status, performancechecks/finalizers]
+  verbs: [update]
+# For the edits of a live page.
+- apiGroups: [faultline.dev]
+  resources: [experiments, faultschedules]
+  verbs: [patch]
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [get, list, watch, create, delete]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [get, list, watch, create, delete]
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [create]
+- apiGroups: [""]
+  resources: [persistentvolumeclaims]
+  verbs: [get, create, patch]
+{{- end }}
+
+{{- /* A role and its binding to the operator. Without a namespace they are the cluster's. */}}
+{{- define "faultline.grant" }}
+{{- $kind := ternary "ClusterRole" "Role" (empty .namespace) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  name: {{ .name }}
+  {{- with .namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "faultline.labels" .root | nindent 4 }}
+rules: {{- .rules | trim | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  name: {{ .name }}
+  {{- with .namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "faultline.labels" .root | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ .name }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "faultline.operator" .root }}
+    namespace: {{ .root.Release.Namespace | quote }}
+{{- end }}
+
+{{- $operator := include "faultline.operator" . }}
+{{- $key := printf "%s-key" $operator }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ include "faultline.operator" . }}
+  name: {{ $operator }}
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "faultline.labels" . | nindent 4 }}
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
+# The operator draws a key into it, and derives each run's secret from that. It is kept, so that the next installation
+# can go on with the runs of this one.
+apiVersion: v1
+kind: Secret
 metadata:
-  name: {{ include "faultline.operator" . }}
+  name: {{ $key }}
+  namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "faultline.labels" . | nindent 4 }}
-rules:
-  - apiGroups: [faultline.dev]
-    resources: [experiments, faultschedules, performancechecks]
-    verbs: [get, list, watch]
-  # Some clusters ask for the right to finalizers before an object may block its owner's deletion.
-  - apiGroups: [faultline.dev]
-    resources: [experiments/status, experiments/finalizers, performancechecks/status, performancechecks/finalizers]
-    verbs: [update]
-  # For the Role by which a run's live page edits that run's own resources. One can grant only what one has.
-  - apiGroups: [faultline.dev]
-    resources: [experiments, faultschedules]
-    verbs: [patch]
-  - apiGroups: [rbac.authorization.k8s.io]
-    resources: [roles]
-    verbs: [get, create, update]
-  - apiGroups: [rbac.authorization.k8s.io]
-    resources: [rolebindings]
-    verbs: [create]
-  - apiGroups: [""]
-    resources: [serviceaccounts]
-    verbs: [create]
-  - apiGroups: [batch]
-    resources: [jobs]
-    verbs: [list, watch, create, delete]
-  - apiGroups: [""]
-    resources: [pods]
-    verbs: [list, watch, create, delete]
-  - apiGroups: [""]
-    resources: [secrets]
-    verbs: [get, create]
-  - apiGroups: [""]
-    resources: [persistentvolumeclaims]
-    verbs: [get, create, patch]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: {{ include "faultline.operator" . }}
-  labels: {{- include "faultline.labels" . | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ include "faultline.operator" . }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ include "faultline.operator" . }}
-    namespace: {{ .Release.Namespace | quote }}
+  annotations:
+    helm.sh/resource-policy: keep
+{{- $ownKey := printf "- {apiGroups: [\"\"], resources: [secrets], resourceNames: [%s], verbs: [get, update]}" $key }}
+{{- include "faultline.grant" (dict "root" . "name" $key "namespace" .Release.Namespace "rules" $ownKey) }}
+{{- range .Values.watchNamespaces | default (list "") }}
+{{- include "faultline.grant" (dict "root" $ "name" $operator "namespace" . "rules" (include "faultline.rules" $)) }}
+{{- end }}

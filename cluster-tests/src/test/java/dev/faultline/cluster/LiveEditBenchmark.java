@@ -76,9 +76,10 @@ class LiveEditBenchmark {
                 .list("pods", "app.kubernetes.io/component=orchestrator")
                 .getFirst();
         var state = URI.create("http://" + pod.at("/status/podIP").asText() + ":8080/api/state");
+        String secret = NAMESPACE.secretOf("edited");
         double zeroMs = Double.POSITIVE_INFINITY;
         for (long elapsedMs = Long.MIN_VALUE; elapsedMs < 5_000; Thread.sleep(random.nextInt(20))) {
-            String answer = send(HttpRequest.newBuilder(state));
+            String answer = send(HttpRequest.newBuilder(state).header("Authorization", "Bearer " + secret));
             double arrivedMs = nowMs();
             elapsedMs = Command.parse(answer).at("/progress/elapsedMs").asLong();
             if (elapsedMs > 0) {

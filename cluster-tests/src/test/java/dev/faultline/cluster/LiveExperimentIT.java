@@ -157,18 +157,16 @@ class LiveExperimentIT {
             NAMESPACE
                     .applyMinBft("other", "faultSchedule: live, pods: {nodeSelector: {none: such}}")
                     .ok();
-            eventually(() -> assertThat(mayPatch("faultschedule/live")).isFalse());
+            NAMESPACE.awaitProblem("other", "Unschedulable");
             assertThat(page.send("DELETE", "api/faults/nap", ""))
                     .startsWith("400 ")
                     .contains("other experiments share it");
-            assertThat(mayPatch("experiment/live")).isTrue();
-            assertThat(mayPatch("experiment/other")).isFalse();
 
             NAMESPACE
                     .kubectl("delete", "experiment", "other", "--cascade=foreground")
                     .ok();
-            eventually(() -> assertThat(mayPatch("faultschedule/live")).isTrue());
-            assertThat(page.send("DELETE", "api/faults/nap", "")).startsWith("202 ");
+            eventually(
+                    () -> assertThat(page.send("DELETE", "api/faults/nap", "")).startsWith("202 "));
             eventually(() -> assertThat(activeFaults()).isEqualTo("slow-links"));
         }
     }
@@ -177,23 +175,6 @@ class LiveExperimentIT {
         return NAMESPACE
                 .kubectl("get", resource, "--output=jsonpath={.spec." + path + "}")
                 .ok();
-    }
-
-    private static boolean mayPatch(String resource) {
-        String account = NAMESPACE
-                .list("pods", "faultline.dev/experiment=live,app.kubernetes.io/component=orchestrator")
-                .getFirst()
-                .at("/spec/serviceAccountName")
-                .asText();
-        return NAMESPACE
-                        .kubectl(
-                                "auth",
-                                "can-i",
-                                "patch",
-                                resource,
-                                "--as=system:serviceaccount:" + NAMESPACE.name() + ":" + account)
-                        .status()
-                == 0;
     }
 
     @Test

@@ -117,6 +117,15 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback {
                 .toList();
     }
 
+    String secretOf(String experiment) {
+        return kubectl(
+                        "get",
+                        "secrets",
+                        "--selector=faultline.dev/experiment=" + experiment,
+                        "--output=go-template={{(index .items 0).data.secret | base64decode}}")
+                .ok();
+    }
+
     void awaitNone(String kinds) {
         eventually(() -> assertThat(kubectl("get", kinds, "--output=name").ok()).isEmpty());
     }

@@ -8,11 +8,20 @@ import java.util.regex.Pattern;
 
 /** Matches what a user typed against the names that exist. */
 public final class Names {
+    /** What Kubernetes takes as the name of a resource, up to {@link #LONGEST_RESOURCE_NAME}. */
+    public static final String RESOURCE_NAME = "[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
+
+    public static final int LONGEST_RESOURCE_NAME = 253;
+
     private static final int LONGEST_QUOTE = 60;
     private static final int LONGEST_LIST = 20;
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");
 
     private Names() {}
+
+    public static boolean isResourceName(String text) {
+        return text.length() <= LONGEST_RESOURCE_NAME && text.matches(RESOURCE_NAME);
+    }
 
     /** Refuses a name, offering the nearest of those known. */
     public static BadInput unknown(String field, String what, String typed, Collection<String> known) {

@@ -5,9 +5,11 @@ import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.PerformanceCheck;
 import dev.faultline.crds.Problem;
 import dev.faultline.model.BadInput;
+import dev.faultline.model.Names;
 import dev.faultline.model.control.CheckState;
 import dev.faultline.model.control.CheckUpdate;
 import dev.faultline.model.planning.CheckPlanner;
+import dev.faultline.model.planning.Limits;
 import dev.faultline.operator.desired.CheckPods;
 import dev.faultline.operator.desired.RunDefaults;
 import dev.faultline.operator.desired.RunIdentity;
@@ -84,7 +86,9 @@ final class CheckVisit {
 
     CheckStatus advance(OrchestratorClient coordinators) throws InterruptedException {
         String name = Objects.requireNonNull(check.getSpec().template()).faultSchedule();
+        // The client would put ../ into its path.
         Optional<FaultSchedule> schedule = Optional.ofNullable(name)
+                .filter(Names::isResourceName)
                 .map(_ -> client.resources(FaultSchedule.class)
                         .inNamespace(run.namespace())
                         .withName(name)
@@ -96,7 +100,7 @@ final class CheckVisit {
             Optional<Pod> found = coordinator();
             CheckStatus preparing = next.preparing("waiting for pod " + run.coordinator() + " to start");
             if (found.isEmpty()) {
-                objects.createSecret();
+                objects.createSecret(coordinators.secretOf(run));
                 objects.createVolume(defaults);
                 objects.create(desired.coordinator());
                 return preparing;
@@ -125,9 +129,7 @@ final class CheckVisit {
             throws RunObjects.Refused, InterruptedException {
         CheckState state;
         try {
-            String secret =
-                    objects.secret().orElseThrow(() -> new IOException("the Secret " + run.secret() + " was deleted"));
-            state = coordinators.put(RunPods.api(coordinator), secret, update, CheckState.class);
+            state = coordinators.put(RunPods.api(coordinator), run, update, CheckState.class);
         } catch (IOException e) {
             return next.blocked(new Obstacle(
                     Problem.OrchestratorUnreachable,
@@ -151,7 +153,7 @@ final class CheckVisit {
         }
         try {
             if (job.isEmpty()) {
-                objects.create(desired.workers(state.workers(), coordinator));
+                objects.create(desired.workers(Math.min(state.workers(), Limits.PARALLELISM), coordinator));
             }
         } catch (RunObjects.Refused e) {
             return next.reported(state, Optional.of(e.obstacle()));

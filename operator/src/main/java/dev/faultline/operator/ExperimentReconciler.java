@@ -110,7 +110,8 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
         } else if (next.ended()) {
             return UpdateControl.noUpdate();
         }
-        return UpdateControl.<Experiment>noUpdate().rescheduleAfter(pause(previous, next));
+        return UpdateControl.<Experiment>noUpdate()
+                .rescheduleAfter(visit.isPageOpen() ? AT_ONCE : pause(previous, next));
     }
 
     private static boolean sharesSchedule(Experiment experiment, Context<Experiment> context) {

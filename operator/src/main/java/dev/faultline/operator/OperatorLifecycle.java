@@ -1,14 +1,19 @@
 package dev.faultline.operator;
 
 import dev.faultline.operator.desired.RunDefaults;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
@@ -19,17 +24,30 @@ import org.eclipse.microprofile.health.Readiness;
 @Readiness
 final class OperatorLifecycle implements HealthCheck {
     private final Operator operator;
+    private final Set<String> namespaces;
 
-    /** @param runs the chart's {@code runs} values, as JSON */
+    /**
+     * @param runs the chart's {@code runs} values, as JSON
+     * @param keySecret the name of the Secret that holds the operator's key
+     */
     OperatorLifecycle(
-            KubernetesClient client, MeterRegistry registry, @ConfigProperty(name = "faultline.runs") String runs) {
+            KubernetesClient client,
+            MeterRegistry registry,
+            @ConfigProperty(name = "faultline.runs") String runs,
+            @ConfigProperty(name = "faultline.key-secret") String keySecret,
+            @ConfigProperty(name = "faultline.namespaces") Optional<List<String>> watchNamespaces) {
+        namespaces = WatchedNamespaces.usable(watchNamespaces.orElse(List.of()), client);
         RunDefaults defaults = client.getKubernetesSerialization().unmarshal(runs, RunDefaults.class);
         operator = new Operator(settings -> settings.withKubernetesClient(client)
                 .withCloseClientOnStop(false)
                 .withMetrics(new ReconcileMetrics(registry)));
-        var orchestrators = new OrchestratorClient();
-        operator.register(new ExperimentReconciler(defaults, orchestrators, InstantSource.system()));
-        operator.register(new CheckReconciler(defaults, orchestrators, InstantSource.system()));
+        var orchestrators = new OrchestratorClient(RunSecrets.keptIn(keySecret, client));
+        register(new ExperimentReconciler(defaults, orchestrators, InstantSource.system()));
+        register(new CheckReconciler(defaults, orchestrators, InstantSource.system()));
+    }
+
+    private <R extends HasMetadata> void register(Reconciler<R> reconciler) {
+        operator.register(reconciler, settings -> settings.settingNamespaces(namespaces));
     }
 
     void start(@Observes StartupEvent event) {

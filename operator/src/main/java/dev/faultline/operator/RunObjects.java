@@ -1,6 +1,5 @@
 package dev.faultline.operator;
 
-import dev.faultline.operator.desired.RunAccess;
 import dev.faultline.operator.desired.RunDefaults;
 import dev.faultline.operator.desired.RunIdentity;
 import dev.faultline.operator.desired.RunPods;
@@ -8,25 +7,16 @@ import dev.faultline.operator.desired.RunStorage;
 import dev.faultline.operator.status.Obstacle;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
-import java.nio.charset.StandardCharsets;
-import java.security.SecureRandom;
-import java.util.Base64;
-import java.util.HexFormat;
-import java.util.Objects;
-import java.util.Optional;
 
 /** Reads and writes the objects of one run on the API server. Each write may be repeated. */
 final class RunObjects {
-    private static final SecureRandom RANDOM = new SecureRandom();
-    private static final int SECRET_BYTES = 32;
-
     private final KubernetesClient client;
     private final RunIdentity run;
 
@@ -34,12 +24,15 @@ final class RunObjects {
     static final class Refused extends Exception {
         private static final long serialVersionUID = 1;
 
-        private Refused(KubernetesClientException cause) {
-            super(cause.getStatus().getMessage(), cause);
+        private final transient Obstacle obstacle;
+
+        private Refused(Obstacle obstacle) {
+            super(obstacle.message());
+            this.obstacle = obstacle;
         }
 
         Obstacle obstacle() {
-            return Obstacle.creationRefused(Objects.toString(getMessage()));
+            return obstacle;
         }
     }
 
@@ -57,43 +50,15 @@ final class RunObjects {
         create(object, true);
     }
 
-    void createSecret() throws Refused {
-        if (secret().isEmpty()) {
-            byte[] value = new byte[SECRET_BYTES];
-            RANDOM.nextBytes(value);
-            create(RunStorage.secret(run, HexFormat.of().formatHex(value)));
-        }
-    }
-
-    Optional<String> secret() {
-        return Optional.ofNullable(client.secrets()
-                        .inNamespace(run.namespace())
-                        .withName(run.secret())
-                        .get())
-                .map(secret -> Base64.getDecoder().decode(secret.getData().get(RunStorage.SECRET_KEY)))
-                .map(value -> new String(value, StandardCharsets.UTF_8));
+    void createSecret(String value) throws Refused {
+        create(RunStorage.secret(run, value));
     }
 
     /** Looks first, because a quota that the claim has filled would refuse its repetition. */
     void createVolume(RunDefaults defaults) throws Refused {
         PersistentVolumeClaim volume = RunStorage.volume(run, defaults);
-        if (client.resource(volume).get() == null) {
+        if (!exists(volume)) {
             create(volume);
-        }
-    }
-
-    void createAccess() throws Refused {
-        create(RunAccess.account(run));
-        create(RunAccess.role(run, Optional.empty()));
-        create(RunAccess.binding(run));
-    }
-
-    /** Writes only if that changes the Role. */
-    void grantSchedule(Optional<String> schedule) {
-        Role wanted = RunAccess.role(run, schedule);
-        Role stored = client.resource(wanted).get();
-        if (stored != null && !stored.getRules().equals(wanted.getRules())) {
-            client.resource(stored.edit().withRules(wanted.getRules()).build()).update();
         }
     }
 
@@ -121,8 +86,22 @@ final class RunObjects {
                 throw e;
             }
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-                throw new Refused(e);
+                throw new Refused(Obstacle.creationRefused(e.getStatus().getMessage()));
+            }
+            // The operator may not read Secrets. No pod takes anything from one that is not the run's.
+            if (!(object instanceof Secret)) {
+                exists(object);
             }
         }
+    }
+
+    /** An object that has the name, and is not this run's, is neither used nor changed. */
+    private boolean exists(HasMetadata object) throws Refused {
+        HasMetadata found = client.resource(object).get();
+        if (found != null && !run.includes(found)) {
+            throw new Refused(
+                    Obstacle.nameTaken(object.getKind(), object.getMetadata().getName()));
+        }
+        return found != null;
     }
 }

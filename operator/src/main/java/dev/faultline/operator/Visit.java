@@ -6,6 +6,7 @@ import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.Problem;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.control.RunState;
+import dev.faultline.model.planning.Limits;
 import dev.faultline.operator.desired.RunDefaults;
 import dev.faultline.operator.desired.RunIdentity;
 import dev.faultline.operator.desired.RunPods;
@@ -36,7 +37,7 @@ final class Visit {
     private final Experiment experiment;
     private final ExperimentStatus status;
     private final Optional<FaultSchedule> schedule;
-    private final boolean isScheduleShared;
+
     private final Map<String, Pod> pods;
     private final Instant now;
     private final Supplier<Duration> age;
@@ -44,6 +45,8 @@ final class Visit {
     private final RunIdentity run;
     private final RunPods desired;
     private final RunObjects objects;
+    private final PageEditor pageEditor;
+    private boolean isPageOpen;
 
     /** What the caches hold of a run. Its pods may include those of an earlier Experiment of the same name. */
     record Seen(
@@ -63,7 +66,7 @@ final class Visit {
         this.experiment = seen.experiment();
         this.status = seen.status();
         this.schedule = seen.schedule();
-        this.isScheduleShared = seen.isScheduleShared();
+        this.pageEditor = new PageEditor(client, experiment, schedule, seen.isScheduleShared());
         this.now = seen.now();
         this.defaults = defaults;
         this.run = new RunIdentity(experiment);
@@ -72,6 +75,11 @@ final class Visit {
         this.pods = seen.pods().stream()
                 .filter(run::includes)
                 .collect(Collectors.toMap(pod -> pod.getMetadata().getName(), pod -> pod));
+    }
+
+    /** Whether this visit found someone at the live page, whose edits should not wait for the usual poll. */
+    boolean isPageOpen() {
+        return isPageOpen;
     }
 
     /** Only for a run whose end is already in its status, so that a pod's absence is never taken for a loss. */
@@ -120,8 +128,7 @@ final class Visit {
         if (orchestrator == null) {
             // A replica's pod is the one that admission is likely to refuse. Find out while the spec can be mended.
             objects.rehearse(desired.replica(0, NO_ORCHESTRATOR));
-            objects.createSecret();
-            objects.createAccess();
+            objects.createSecret(orchestrators.secretOf(run));
             objects.createVolume(defaults);
             objects.create(desired.orchestrator());
             return preparing;
@@ -139,10 +146,6 @@ final class Visit {
     }
 
     private Observation ask(Pod orchestrator, OrchestratorClient orchestrators) throws InterruptedException {
-        Optional<String> secret = objects.secret();
-        if (secret.isEmpty()) {
-            return unreachable("the Secret " + run.secret() + " was deleted; delete the Experiment to end the run");
-        }
         if (!PodHealth.serves(orchestrator)) {
             return PodHealth.obstacle(orchestrator, now)
                     .<Observation>map(Observation.Blocked::new)
@@ -152,10 +155,7 @@ final class Visit {
         RunState state;
         try {
             state = orchestrators.put(
-                    RunPods.api(orchestrator),
-                    secret.get(),
-                    SpecUpdates.of(experiment, schedule, age.get()),
-                    RunState.class);
+                    RunPods.api(orchestrator), run, SpecUpdates.of(experiment, schedule, age.get()), RunState.class);
         } catch (IOException e) {
             return unreachable(
                     e + "; see its log, and let the operator reach its port 8080 if a NetworkPolicy applies");
@@ -167,8 +167,7 @@ final class Visit {
             }
         } else if (wantsReplicas(state) && !orchestrator.isMarkedForDeletion()) {
             // Only once status records the acceptance, which ties the run to this orchestrator and its address.
-            objects.grantSchedule(Optional.ofNullable(experiment.getSpec().faultSchedule())
-                    .filter(_ -> schedule.isPresent() && !isScheduleShared));
+            isPageOpen = pageEditor.serve(orchestrators, RunPods.api(orchestrator));
             podObstacle = keepReplicas(Objects.requireNonNull(status.replicas()), orchestrator);
         }
         return new Observation.Reported(state, missingSchedule(), podObstacle);
@@ -177,7 +176,8 @@ final class Visit {
     private Optional<Obstacle> keepReplicas(int replicas, Pod orchestrator) {
         List<Obstacle> obstacles = new ArrayList<>();
         try {
-            for (int id = 0; id < replicas; id++) {
+            // The number comes from the orchestrator, which may run a user's image.
+            for (int id = 0; id < Math.min(replicas, Limits.REPLICAS); id++) {
                 Pod pod = pods.get(run.replica(id));
                 if (pod == null) {
                     objects.create(desired.replica(id, orchestrator));

@@ -27,7 +27,7 @@ record LivePage(Supplier<Optional<Orchestrator>> run, Steering steering) {
                 .get("/live.js", _ -> file("live.js", "text/javascript"))
                 .get("/charts.js", _ -> file("charts.js", "text/javascript"))
                 .get("/controls.js", _ -> file("controls.js", "text/javascript"))
-                .get("/api/openapi.json", _ -> file("openapi.json", "application/json"))
+                .guarded("GET", "/api/openapi.json", _ -> file("openapi.json", "application/json"))
                 .guarded("GET", "/api/live", this::live)
                 .guarded("GET", "/api/controls", _ -> controls())
                 .guarded(

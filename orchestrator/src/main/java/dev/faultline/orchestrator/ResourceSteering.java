@@ -1,84 +1,122 @@
 package dev.faultline.orchestrator;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.faultline.model.BadInput;
-import dev.faultline.model.spec.FaultScheduleSpec;
+import dev.faultline.model.control.PageEdits;
+import dev.faultline.model.control.SpecUpdate;
 import dev.faultline.model.spec.FaultSpec;
-import dev.faultline.replica.control.Setting;
 import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.nio.file.Path;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Steers a run on Kubernetes by editing its resources, from which the operator then brings the change. */
+/** Steers a run on Kubernetes: the operator collects each edit, stores it in the resources, and then brings the change. */
 final class ResourceSteering implements Steering {
-    private static final Path ACCOUNT = Path.of("/var/run/secrets/faultline");
+    /** An open page asks for the controls every second. */
+    private static final Duration PAGE_SILENCE = Duration.ofSeconds(5);
+
+    /** The edit is made from the stored specs as it is collected, so that it undoes none that came before. */
+    private record Request(long id, Function<Specs, PageEdits.Edit> edit, CompletableFuture<Void> stored) {}
 
     private final PodRun run;
-    private @Nullable ApiServer server;
+    private final Duration patience;
+    private final AtomicLong ids = new AtomicLong();
+    private volatile long pageOpenUntilNanos = System.nanoTime();
 
-    ResourceSteering(PodRun run) {
+    // Guarded by this.
+    private final Deque<Request> waiting = new ArrayDeque<>();
+    private @Nullable Specs stored;
+
+    /** @param patience how long an edit waits for the operator */
+    ResourceSteering(PodRun run, Duration patience) {
         this.run = run;
+        this.patience = patience;
     }
 
     @Override
     public Specs specs() {
+        pageOpenUntilNanos = System.nanoTime() + PAGE_SILENCE.toNanos();
         return run.specs();
     }
 
-    /** It starts from the stored schedule, and the version keeps it from undoing an edit that comes between. */
     @Override
-    public synchronized void editFaults(UnaryOperator<List<FaultSpec>> edit) throws IOException {
-        Specs running = run.specs();
-        String name = running.experiment().faultSchedule();
-        if (name == null) {
-            throw new BadInput(
-                    "the Experiment has no FaultSchedule to edit", "create one, and name it in spec.faultSchedule");
-        }
-        try {
-            JsonNode stored = server().get("faultschedules/" + name);
-            Specs before = new Specs(
-                    running.experiment(), Routes.JSON.treeToValue(stored.get("spec"), FaultScheduleSpec.class));
+    public void editFaults(UnaryOperator<List<FaultSpec>> edit) throws IOException {
+        long id = ids.incrementAndGet();
+        submit(id, before -> {
+            if (before.experiment().faultSchedule() == null || before.schedule() == null) {
+                throw new BadInput(
+                        "the Experiment has no FaultSchedule to edit", "create one, and name it in spec.faultSchedule");
+            }
             List<FaultSpec> faults = edit.apply(before.faults());
             run.check(before.withFaults(faults));
-            ObjectNode patch = Routes.JSON.createObjectNode();
-            patch.putObject("metadata").set("resourceVersion", stored.at("/metadata/resourceVersion"));
-            patch.putObject("spec").set("faults", Routes.TERSE_JSON.valueToTree(faults));
-            server().merge("faultschedules/" + name, patch);
-        } catch (ApiServer.Refusal refusal) {
-            if (refusal.status == HttpURLConnection.HTTP_FORBIDDEN) {
-                throw new BadInput(
-                        "this run may not edit FaultSchedule " + name + ", as other experiments share it",
-                        "edit it with kubectl, or give this Experiment a schedule of its own");
-            }
-            throw refusal;
-        }
+            return new PageEdits.Edit(id, null, faults);
+        });
     }
 
     @Override
-    public synchronized void setRate(double rate) throws IOException {
-        String name = run.check(run.specs().withRate(rate)).experiment().name();
-        ObjectNode patch = Routes.JSON.createObjectNode();
-        patch.putObject("spec").putObject("workload").put("rate", rate).putNull("stages");
-        server().merge("experiments/" + name, patch);
+    public void setRate(double rate) throws IOException {
+        long id = ids.incrementAndGet();
+        submit(id, _ -> {
+            run.check(run.specs().withRate(rate));
+            return new PageEdits.Edit(id, rate, null);
+        });
     }
 
-    /** Made on first use, since most runs are never steered. */
-    private ApiServer server() throws IOException {
-        if (server == null) {
-            String host = System.getenv("KUBERNETES_SERVICE_HOST");
-            if (host == null) {
-                throw new BadInput("this orchestrator runs outside Kubernetes", "use PUT /api/spec");
+    /** What the resources hold, whether or not the run has accepted it. */
+    synchronized void saw(SpecUpdate update) {
+        stored = new Specs(update.experiment(), update.schedule());
+    }
+
+    synchronized PageEdits collect() {
+        waiting.removeIf(request -> request.stored().isDone());
+        for (Request request : waiting) {
+            try {
+                return new PageEdits(
+                        true, stored == null ? null : request.edit().apply(stored));
+            } catch (BadInput refusal) {
+                request.stored().completeExceptionally(refusal);
             }
-            server = new ApiServer(
-                    host,
-                    System.getenv().getOrDefault("KUBERNETES_SERVICE_PORT", "443"),
-                    Setting.NAMESPACE.require(),
-                    ACCOUNT);
         }
-        return server;
+        return new PageEdits(System.nanoTime() - pageOpenUntilNanos < 0, null);
+    }
+
+    synchronized void settle(PageEdits.Verdict verdict) {
+        String refusal = verdict.refusal();
+        waiting.stream().filter(request -> request.id() == verdict.id()).forEach(request -> {
+            if (refusal == null) {
+                request.stored().complete(null);
+            } else {
+                request.stored().completeExceptionally(new BadInput(refusal, "make the change with kubectl"));
+            }
+        });
+    }
+
+    private void submit(long id, Function<Specs, PageEdits.Edit> edit) throws IOException {
+        specs();
+        var request = new Request(id, edit, new CompletableFuture<>());
+        synchronized (this) {
+            waiting.add(request);
+        }
+        try {
+            request.stored().get(patience.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException refused) {
+            throw (BadInput) refused.getCause();
+        } catch (TimeoutException _) {
+            throw new IOException("the operator has not stored the edit; see whether it runs, and try again");
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        } finally {
+            request.stored().cancel(false);
+        }
     }
 }

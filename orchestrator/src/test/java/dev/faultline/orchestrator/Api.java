@@ -30,7 +30,7 @@ record Api(int port) {
     }
 
     RunState state() throws Exception {
-        return parse(get("/api/state"));
+        return parse(send("GET", "/api/state", "Bearer " + SECRET, ""));
     }
 
     double metric(String name, String... labels) throws Exception {

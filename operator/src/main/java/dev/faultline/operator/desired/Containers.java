@@ -146,7 +146,7 @@ final class Containers {
         return new EnvVarBuilder()
                 .withName("FAULTLINE_SECRET")
                 .withNewValueFrom()
-                .withNewSecretKeyRef(RunStorage.SECRET_KEY, run.secret(), false)
+                .withNewSecretKeyRef(run.uid(), run.secret(), false)
                 .endValueFrom()
                 .build();
     }

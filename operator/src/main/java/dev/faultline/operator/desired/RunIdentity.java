@@ -20,6 +20,10 @@ public final class RunIdentity {
         return experiment.getMetadata().getName();
     }
 
+    public String uid() {
+        return experiment.getMetadata().getUid();
+    }
+
     public String namespace() {
         return experiment.getMetadata().getNamespace();
     }
@@ -67,7 +71,7 @@ public final class RunIdentity {
                         .withApiVersion(experiment.getApiVersion())
                         .withKind(experiment.getKind())
                         .withName(experimentName())
-                        .withUid(experiment.getMetadata().getUid())
+                        .withUid(uid())
                         .withController(true)
                         .withBlockOwnerDeletion(true)
                         .build());

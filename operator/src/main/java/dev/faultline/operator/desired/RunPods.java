@@ -99,7 +99,7 @@ public final class RunPods {
                 .build();
         ContainerBuilder orchestrator = Containers.orchestrator(run, image, defaults);
         PodSpecBuilder spec = common().addToVolumes(result);
-        RunAccess.grant(run, spec, orchestrator);
+
         if (netem) {
             Containers.expectNetem(orchestrator);
             addNetem(

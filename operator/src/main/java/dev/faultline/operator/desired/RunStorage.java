@@ -12,15 +12,18 @@ import java.util.Map;
 
 /** A run's Secret and its result volume. */
 public final class RunStorage {
-    public static final String SECRET_KEY = "secret";
 
     private RunStorage() {}
 
+    /**
+     * People read the entry {@code secret}. Pods read the one named after the UID, so that they never get the content of
+     * a Secret that merely has this name.
+     */
     public static Secret secret(RunIdentity run, String value) {
         return new SecretBuilder()
                 .withMetadata(run.metadata(run.secret(), "secret").build())
                 .withImmutable(true)
-                .withStringData(Map.of(SECRET_KEY, value))
+                .withStringData(Map.of("secret", value, run.uid(), value))
                 .build();
     }
 

@@ -12,6 +12,13 @@ public record Obstacle(Problem problem, String message) {
                         + "; create it, or correct the name");
     }
 
+    public static Obstacle nameTaken(String kind, String name) {
+        return new Obstacle(
+                Problem.CreationRefused,
+                kind + " " + name
+                        + " exists and is not this run's; delete the resource and create it again, which gives the run other names");
+    }
+
     /** Adds a mend to the API server's own answer. */
     public static Obstacle creationRefused(String answer) {
         String mend;
