@@ -1,11 +1,21 @@
 {{- define "faultline.rules" }}
 - apiGroups: [faultline.dev]
-  resources: [experiments, faultschedules, performancechecks]
+  resources: [experiments, faultschedules, performancechecks, campaigns]
   verbs: [get, list, watch]
 # Some clusters ask for the right to finalizers before an object may block its owner's deletion.
 - apiGroups: [faultline.dev]
   resources: [experiments/status, experiments/finalizers, performancechecks/status, performancechecks/finalizers]
   verbs: [update]
+- apiGroups: [faultline.dev]
+  resources: [campaigns/status, campaigns/finalizers]
+  verbs: [update]
+# A Campaign's runs are Experiments, each with a schedule of its own.
+- apiGroups: [faultline.dev]
+  resources: [experiments]
+  verbs: [create, delete]
+- apiGroups: [faultline.dev]
+  resources: [faultschedules]
+  verbs: [create]
 # For the edits of a live page.
 - apiGroups: [faultline.dev]
   resources: [experiments, faultschedules]

@@ -1,5 +1,6 @@
 package dev.faultline.crds.generate;
 
+import dev.faultline.crds.Campaign;
 import dev.faultline.crds.Experiment;
 import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.PerformanceCheck;
@@ -39,12 +40,21 @@ public final class Definitions implements CRDPostProcessor {
             wide(column("Algorithm", "string", ".spec.template.algorithm.name")),
             wide(column("Message", "string", ".status.message")));
 
+    private static final List<CustomResourceColumnDefinition> CAMPAIGN_COLUMNS = List.of(
+            column("Phase", "string", ".status.phase"),
+            column("Total", "integer", ".status.total"),
+            column("Ended", "integer", ".status.ended"),
+            column("Failed", "integer", ".status.failed"),
+            column("Problem", "string", ".status.problem"),
+            column("Age", "date", ".metadata.creationTimestamp"),
+            wide(column("Message", "string", ".status.message")));
+
     private Definitions() {}
 
     /** The one argument is the folder to write to. */
     public static void main(String[] args) {
         new CRDGenerator()
-                .customResourceClasses(Experiment.class, FaultSchedule.class, PerformanceCheck.class)
+                .customResourceClasses(Experiment.class, FaultSchedule.class, PerformanceCheck.class, Campaign.class)
                 .withPostProcessor(new Definitions())
                 .withMinQuotes(true)
                 .inOutputDir(Path.of(args[0]).toFile())
@@ -64,6 +74,9 @@ public final class Definitions implements CRDPostProcessor {
         } else if (kind.equals(HasMetadata.getKind(PerformanceCheck.class))) {
             version.setAdditionalPrinterColumns(CHECK_COLUMNS);
             SchemaRules.refineCheck(resource);
+        } else if (kind.equals(HasMetadata.getKind(Campaign.class))) {
+            version.setAdditionalPrinterColumns(CAMPAIGN_COLUMNS);
+            SchemaRules.refineCampaign(resource);
         } else {
             SchemaRules.refineSchedule(resource);
         }

@@ -39,7 +39,7 @@ final class SchemaRules {
         resource.schema().setDescription("One run of a replication algorithm under load and faults.");
         Field spec = resource.require("spec");
         refineExperimentSpec(spec);
-        frozenPaths(spec).forEach(path -> freeze(resource, "spec." + path));
+        frozenPaths(spec).forEach(path -> freeze(resource, "spec." + path, MENDABLE));
         keyConditions(resource);
     }
 
@@ -48,7 +48,24 @@ final class SchemaRules {
         Field spec = resource.require("spec");
         refineExperimentSpec(spec.require("template"));
         spec.get("bounds").children().forEach(bound -> demand(bound, DURATION, DURATION_EXAMPLE));
-        freeze(resource, "spec");
+        freeze(resource, "spec", MENDABLE);
+        keyConditions(resource);
+    }
+
+    static void refineCampaign(Field resource) {
+        resource.schema().setDescription("An Experiment for every combination of some values, with repetitions.");
+        Field spec = resource.require("spec");
+        Field template = spec.require("template");
+        refineExperimentSpec(template);
+        // The matrix may name the algorithm.
+        template.schema().setRequired(List.of());
+        template.get("algorithm").schema().setRequired(List.of());
+        keepFreeForm(spec);
+        demandUnits(spec.get("capacity"));
+        spec.get("cases").schema().setMaxItems((long) Limits.CAMPAIGN_RUNS);
+        spec.children()
+                .filter(field -> !field.name().equals("suspend"))
+                .forEach(field -> freeze(resource, "spec." + field.name(), "!oldSelf.?status.?snapshot.hasValue()"));
         keyConditions(resource);
     }
 
@@ -113,12 +130,10 @@ final class SchemaRules {
     }
 
     /** Compares plain values: the server estimates the cost of comparing optional ones as unbounded. */
-    private static void freeze(Field resource, String path) {
+    private static void freeze(Field resource, String path, String unless) {
         String given = ".?" + path.replace(".", ".?") + ".hasValue()";
         String same = "self%1$s ? oldSelf%1$s && self.%2$s == oldSelf.%2$s : !oldSelf%1$s".formatted(given, path);
-        resource.check(
-                        "(" + same + ") || " + MENDABLE,
-                        "cannot change in a run; delete the resource and create it again")
+        resource.check("(" + same + ") || " + unless, "cannot change in a run; delete the resource and create it again")
                 .setFieldPath("." + path);
     }
 

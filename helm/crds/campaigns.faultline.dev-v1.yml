@@ -1,0 +1,1 @@
+../../crds/campaigns.faultline.dev-v1.yml
