@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.faultline.api.Bytes;
 import dev.faultline.core.Fingerprint;
 import dev.faultline.model.BadInput;
+import dev.faultline.model.plan.CampaignCourse;
 import dev.faultline.model.plan.CampaignPlan;
 import dev.faultline.model.planning.PlanWriter;
 import dev.faultline.model.status.Summary;
+import dev.faultline.results.CampaignSummary;
 import dev.faultline.results.Results;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -27,7 +29,9 @@ record CampaignFolder(Path path) {
      */
     record Bookmark(long seed, String backend, Map<String, String> plugins, long plan) {
         static Bookmark of(long seed, String backend, Map<String, String> plugins, CampaignPlan plan) {
-            long hash = hash(plan.name() + plan.repetitions() + " " + plan.parallelism() + plan.searchesCapacity());
+            CampaignCourse course = plan.course();
+            long hash = hash(course.name() + course.repetitions() + " " + course.parallelism()
+                    + course.groups().getFirst().search().isPresent());
             for (CampaignPlan.Combination combination : plan.combinations()) {
                 hash = hash(hash + PlanWriter.yaml(combination.first()) + combination.jvmOptions());
             }
@@ -61,8 +65,14 @@ record CampaignFolder(Path path) {
         Files.writeString(path.resolve(BOOKMARK), Results.json(bookmark));
     }
 
-    void complete() throws IOException {
-        Files.deleteIfExists(path.resolve(BOOKMARK));
+    /** Writes {@code campaign.json} and the report. The bookmark goes once all runs have finished. */
+    void save(CampaignSummary summary, Terminal terminal) throws IOException {
+        Results.save(path, summary);
+        if (summary.partial()) {
+            terminal.note("to resume, repeat the command with --out " + path);
+        } else {
+            Files.deleteIfExists(path.resolve(BOOKMARK));
+        }
     }
 
     /** The result of this run, if an earlier attempt finished it. One that was cut off is moved aside. */

@@ -40,7 +40,8 @@ final class CampaignText {
     }
 
     static String verdict(CampaignSummary summary) {
-        String runs = Figures.counted(summary.runs().size(), "run");
+        String runs =
+                Figures.counted(summary.groups().stream().mapToInt(Group::runs).sum(), "run");
         int failed = summary.groups().stream().mapToInt(Group::failed).sum();
         String tally = failed == 0 ? runs : failed + " of " + runs + " did not pass";
         if (summary.violatedSafety()) {
@@ -112,6 +113,7 @@ final class CampaignText {
                 .iterator();
         var failures = new ArrayList<String>();
         var warnings = new ArrayList<String>();
+        summary.lost().forEach(lost -> failures.add(lost.run() + ": NO RESULT, " + lost.reason()));
         for (Summary run : summary.runs()) {
             String folder = folders.next();
             if (!run.passed()) {

@@ -10,12 +10,9 @@ import dev.faultline.search.Check;
 import dev.faultline.search.Cores;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,12 +37,8 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     InputOptions input = new InputOptions();
 
-    @Option(
-            names = "--out",
-            paramLabel = "DIR",
-            description = "A new or empty folder for the result. Default: results/NAME-TIMESTAMP.")
-    @Nullable
-    Path out;
+    @Mixin
+    OutOption out = new OutOption();
 
     @Mixin
     PluginOptions plugins = new PluginOptions();
@@ -68,7 +61,7 @@ final class CheckCommand implements Callable<Integer> {
         // Before the folder is claimed.
         Check.givenCosts(plan);
         Interruption interruption = Interruption.listen(terminal);
-        Path folder = OutFolder.claim(out, plan.name(), LocalDateTime.now(ZoneId.systemDefault()));
+        Path folder = out.claim(plan.name());
         advice.forEach(terminal::note);
         terminal.note(plan.name() + ": " + CheckText.outline(plan) + " (seed " + plan.seed() + ")");
         var bar = new ProgressBar(terminal, System::nanoTime);

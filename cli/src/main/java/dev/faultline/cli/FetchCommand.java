@@ -1,16 +1,12 @@
 package dev.faultline.cli;
 
 import dev.faultline.cli.fetch.StoredResult;
-import dev.faultline.model.control.RunLabels;
 import dev.faultline.results.Results;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -27,19 +23,11 @@ final class FetchCommand implements Callable<Integer> {
                     "An Experiment or a PerformanceCheck, or an earlier run of one by its label faultline.dev/run.")
     String name = "";
 
-    @Option(
-            names = {"-n", "--namespace"},
-            paramLabel = "NAMESPACE",
-            description = "Default: that of kubectl's context.")
-    @Nullable
-    String namespace;
+    @Mixin
+    NamespaceOption namespace = new NamespaceOption();
 
-    @Option(
-            names = "--out",
-            paramLabel = "DIR",
-            description = "A new or empty folder. Default: results/NAME-TIMESTAMP.")
-    @Nullable
-    Path out;
+    @Mixin
+    OutOption out = new OutOption();
 
     FetchCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -47,10 +35,8 @@ final class FetchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        StoredResult result = StoredResult.find(name, namespace, terminal::note);
-        // An Experiment's name may be as long as a file's, which leaves no room for the timestamp.
-        Path folder = OutFolder.claim(
-                out, RunLabels.experiment(result.experiment()), LocalDateTime.now(ZoneId.systemDefault()));
+        StoredResult result = StoredResult.find(name, namespace.name, terminal::note);
+        Path folder = out.claim(result.experiment());
         result.copyTo(folder);
         terminal.println(Results.check(folder)
                 .map(check -> CheckText.of(check, folder))

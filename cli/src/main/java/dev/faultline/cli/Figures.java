@@ -1,7 +1,7 @@
 package dev.faultline.cli;
 
 import dev.faultline.model.Quantities;
-import dev.faultline.model.plan.CampaignPlan;
+import dev.faultline.model.plan.CampaignCourse;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Workload;
 import java.math.BigDecimal;
@@ -59,12 +59,12 @@ final class Figures {
                 : replicas.stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 
-    static String outline(CampaignPlan plan) {
+    static String outline(CampaignCourse course) {
         return "%s, %s each, %d at a time"
                 .formatted(
-                        counted(plan.combinations().size(), "combination"),
-                        counted(plan.repetitions(), "run"),
-                        plan.parallelism());
+                        counted(course.groups().size(), "combination"),
+                        counted(course.repetitions(), "run"),
+                        course.parallelism());
     }
 
     /** An experiment in one line. */

@@ -3,9 +3,8 @@ package dev.faultline.cli;
 import dev.faultline.cli.fetch.PageTunnel;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -19,12 +18,8 @@ final class OpenCommand implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = "A running Experiment.")
     String name = "";
 
-    @Option(
-            names = {"-n", "--namespace"},
-            paramLabel = "NAMESPACE",
-            description = "Default: that of kubectl's context.")
-    @Nullable
-    String namespace;
+    @Mixin
+    NamespaceOption namespace = new NamespaceOption();
 
     OpenCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -32,7 +27,7 @@ final class OpenCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        PageTunnel.open(name, namespace, address -> {
+        PageTunnel.open(name, namespace.name, address -> {
             terminal.println(address);
             terminal.flush();
             terminal.note("open this address in a browser; Ctrl-C closes it, and the run goes on");

@@ -15,13 +15,10 @@ import dev.faultline.results.CampaignSummary;
 import dev.faultline.results.Results;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -52,12 +49,8 @@ final class RunCommand implements Callable<Integer> {
             description = "local (default): a process for each replica. sim: virtual time, the same for a given seed.")
     String backend = Runner.LOCAL;
 
-    @Option(
-            names = "--out",
-            paramLabel = "DIR",
-            description = "A new or empty folder for the result. Default: results/NAME-TIMESTAMP.")
-    @Nullable
-    Path out;
+    @Mixin
+    OutOption out = new OutOption();
 
     @Mixin
     PluginOptions plugins = new PluginOptions();
@@ -113,7 +106,8 @@ final class RunCommand implements Callable<Integer> {
 
     private int runCampaign(CampaignInput campaign, Planner planner, Set<String> unused, PluginOptions.Loaded loaded)
             throws IOException, InterruptedException {
-        Optional<Bookmark> earlier = CampaignFolder.bookmarkIn(out);
+        campaign.refuseSuspension();
+        Optional<Bookmark> earlier = CampaignFolder.bookmarkIn(out.folder);
         long seed = earlier.map(Bookmark::seed).orElseGet(planner::drawSeed);
         CampaignPlan plan = campaign.plan(planner, seed);
         Bookmark bookmark = Bookmark.of(seed, backend, loaded.facts(), plan);
@@ -121,23 +115,25 @@ final class RunCommand implements Callable<Integer> {
         var runner = new Runner(terminal, loaded, backend, interruption);
         plan.combinations().forEach(combination -> runner.checkCosts(combination.first()));
         Path folder;
-        if (out == null || earlier.isEmpty()) {
-            folder = begin(plan.name(), Figures.outline(plan) + " (" + backend + ")", Advice.on(plan, unused));
+        if (out.folder == null || earlier.isEmpty()) {
+            folder = begin(
+                    campaign.name(), Figures.outline(plan.course()) + " (" + backend + ")", Advice.on(plan, unused));
             new CampaignFolder(folder).begin(bookmark);
         } else if (earlier.get().equals(bookmark)) {
-            folder = out;
-            terminal.note(plan.name() + ": resuming in " + folder);
+            folder = out.folder;
+            terminal.note(campaign.name() + ": resuming in " + folder);
         } else {
             throw new BadInput(
                     "--out",
-                    "'" + out + "' holds an unfinished campaign with other files, settings, plug-ins or backend",
+                    "'" + out.folder + "' holds an unfinished campaign with other files, settings, plug-ins or backend",
                     "repeat its command exactly, or name a new folder");
         }
-        if (backend.equals(Runner.LOCAL) && Math.min(plan.parallelism(), plan.runs()) > 1) {
+        if (backend.equals(Runner.LOCAL)
+                && Math.min(plan.course().parallelism(), plan.course().runs()) > 1) {
             terminal.note("warning: runs that share this machine's cores slow each other down");
         }
         CampaignSummary summary = new CampaignRun(runner, plan, new CampaignFolder(folder)).run();
-        print(plan.name() + ": " + CampaignText.verdict(summary), summary, CampaignText.of(summary), folder);
+        print(campaign.name() + ": " + CampaignText.verdict(summary), summary, CampaignText.of(summary), folder);
         return summary.partial() && !summary.violatedSafety() ? interruption.exitStatus() : summary.exitStatus();
     }
 
@@ -154,7 +150,7 @@ final class RunCommand implements Callable<Integer> {
 
     /** Claims the result's folder, and says what is about to run. */
     private Path begin(String name, String outline, List<String> advice) {
-        Path folder = OutFolder.claim(out, name, LocalDateTime.now(ZoneId.systemDefault()));
+        Path folder = out.claim(name);
         advice.forEach(terminal::note);
         terminal.note(name + ": " + outline);
         terminal.note("recording to " + folder);

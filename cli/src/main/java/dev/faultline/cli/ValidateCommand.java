@@ -81,8 +81,8 @@ final class ValidateCommand implements Callable<Integer> {
         if (json) {
             printResources(experiments, resources.campaigns(), checks, schedules);
         } else {
-            campaigns.forEach(campaign ->
-                    terminal.println("Campaign " + campaign.name() + " is valid: " + Figures.outline(campaign)));
+            campaigns.forEach(campaign -> terminal.println(
+                    "Campaign " + campaign.course().name() + " is valid: " + Figures.outline(campaign.course())));
             checks.forEach(check -> terminal.println(
                     "PerformanceCheck " + check.plan.name() + " is valid: " + CheckText.outline(check.plan)));
             printVerdicts(experiments, schedules, unused.keySet());

@@ -1,12 +1,18 @@
 package dev.faultline.results;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.faultline.model.plan.CampaignPlan;
+import dev.faultline.model.plan.CampaignCourse;
+import dev.faultline.model.plan.Repetition;
+import dev.faultline.model.plan.Trial;
+import dev.faultline.model.status.RunVerdict;
 import dev.faultline.model.status.Summary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +40,9 @@ public record CampaignSummary(
         }
     }
 
+    /** A run in a cluster that left no result to stand for its combination. */
+    public record Lost(String run, String reason) {}
+
     /** One run of a search for capacity. */
     public record Probe(int repetition, double rate, boolean passed, String folder, List<String> warnings) {}
 
@@ -42,6 +51,7 @@ public record CampaignSummary(
      *
      * @param failed how many of them did not pass
      * @param folders their results, below the campaign's
+     * @param lost those that have no folder, and count as failed
      * @param capacity null unless it was searched for
      * @param recoveryMs of each run's slowest recovery
      * @param memory null if no memory fault fired
@@ -51,6 +61,7 @@ public record CampaignSummary(
             int runs,
             int failed,
             List<String> folders,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Lost> lost,
             @Nullable Estimate capacity,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Probe> probes,
             Estimate throughput,
@@ -60,20 +71,42 @@ public record CampaignSummary(
             Estimate leaderChanges,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            OutcomeRates memory) {}
+            OutcomeRates memory) {
+        public Group {
+            lost = Objects.requireNonNullElse(lost, List.of());
+        }
+    }
 
     public record Latency(Estimate mean, Estimate p50, Estimate p99, Estimate p999, Estimate max) {}
 
-    /** Takes the finished runs of each combination of the plan. */
-    public static CampaignSummary of(CampaignPlan plan, List<List<Finished>> finished) {
-        return of(
-                plan.name(),
-                plan.parallelism(),
-                finished.stream().mapToInt(List::size).sum() < plan.runs(),
-                plan.combinations().stream()
-                        .map(CampaignPlan.Combination::parameters)
-                        .toList(),
-                finished);
+    /** Takes, by the runs' names, the results of those that have finished, and why each of the lost ones has none. */
+    public static CampaignSummary of(CampaignCourse course, Map<String, Summary> results, Map<String, String> lost) {
+        Map<Integer, List<Repetition>> ended = course
+                .after(name -> lost.containsKey(name)
+                        ? Optional.of(RunVerdict.Lost)
+                        : Optional.ofNullable(results.get(name)).map(RunVerdict::of))
+                .stream()
+                .filter(repetition -> repetition.next().isEmpty())
+                .collect(Collectors.groupingBy(Repetition::group));
+        var runs = new ArrayList<Summary>();
+        var groups = new ArrayList<Group>();
+        for (CampaignCourse.Group group : course.groups()) {
+            var finished = new ArrayList<Finished>();
+            var missing = new ArrayList<Lost>();
+            for (Repetition repetition : ended.getOrDefault(groups.size(), List.of())) {
+                String name = repetition.standing().trial().name();
+                if (lost.containsKey(name)) {
+                    missing.add(new Lost(name, lost.get(name)));
+                } else {
+                    finished.add(
+                            new Finished(name, Objects.requireNonNull(results.get(name)), probes(repetition, results)));
+                }
+            }
+            finished.forEach(run -> runs.add(run.summary()));
+            groups.add(group(group.parameters(), finished, missing));
+        }
+        boolean partial = groups.stream().mapToInt(Group::runs).sum() < course.runs();
+        return new CampaignSummary(Summary.FORMAT_VERSION, course.name(), course.parallelism(), partial, runs, groups);
     }
 
     static CampaignSummary of(
@@ -85,9 +118,13 @@ public record CampaignSummary(
         List<Summary> runs =
                 finished.stream().flatMap(List::stream).map(Finished::summary).toList();
         List<Group> groups = IntStream.range(0, finished.size())
-                .mapToObj(i -> group(parameters.get(i), finished.get(i)))
+                .mapToObj(i -> group(parameters.get(i), finished.get(i), List.of()))
                 .toList();
         return new CampaignSummary(Summary.FORMAT_VERSION, name, parallelism, partial, runs, groups);
+    }
+
+    public List<Lost> lost() {
+        return groups.stream().flatMap(group -> group.lost().stream()).toList();
     }
 
     public boolean violatedSafety() {
@@ -98,38 +135,54 @@ public record CampaignSummary(
     public int exitStatus() {
         return violatedSafety()
                 ? 1
-                : runs.stream().mapToInt(Summary::exitStatus).reduce(partial ? 3 : 0, Math::max);
+                : runs.stream().mapToInt(Summary::exitStatus).reduce(partial || !lost().isEmpty() ? 3 : 0, Math::max);
     }
 
-    private static Group group(Map<String, @Nullable Object> parameters, List<Finished> finished) {
+    private static List<Probe> probes(Repetition repetition, Map<String, Summary> results) {
+        var probes = new ArrayList<Probe>();
+        for (Repetition.Step step : repetition.steps()) {
+            Trial trial = step.trial();
+            Summary run = Objects.requireNonNull(results.get(trial.name()));
+            trial.rate()
+                    .ifPresent(rate -> probes.add(
+                            new Probe(trial.repetition(), rate, run.passed(), trial.name(), run.warnings())));
+        }
+        return probes;
+    }
+
+    private static Group group(Map<String, @Nullable Object> parameters, List<Finished> finished, List<Lost> lost) {
         List<Summary> runs = finished.stream().map(Finished::summary).toList();
         List<Probe> probes =
                 finished.stream().flatMap(run -> run.probes().stream()).toList();
+        // The lost run may have been the worst, so the others give no mean.
+        List<Finished> samples = lost.isEmpty() ? finished : List.of();
         return new Group(
                 parameters,
-                runs.size(),
-                (int) runs.stream().filter(run -> !run.passed()).count(),
+                runs.size() + lost.size(),
+                (int) runs.stream().filter(run -> !run.passed()).count() + lost.size(),
                 finished.stream().map(Finished::folder).toList(),
+                lost,
                 probes.isEmpty()
                         ? null
-                        : Estimate.of(finished.stream().map(Finished::capacity).toList()),
+                        : Estimate.of(samples.stream().map(Finished::capacity).toList()),
                 probes,
-                estimate(runs, Summary::throughput),
+                estimate(samples, Summary::throughput),
                 new Latency(
-                        estimate(runs, run -> run.latencyMs().mean()),
-                        estimate(runs, run -> run.latencyMs().p50()),
-                        estimate(runs, run -> run.latencyMs().p99()),
-                        estimate(runs, run -> run.latencyMs().p999()),
-                        estimate(runs, run -> run.latencyMs().max())),
-                estimate(runs, Summary::longestStallMs),
-                estimate(runs, CampaignSummary::slowestRecovery),
-                estimate(runs, Summary::leaderChanges),
+                        estimate(samples, run -> run.latencyMs().mean()),
+                        estimate(samples, run -> run.latencyMs().p50()),
+                        estimate(samples, run -> run.latencyMs().p99()),
+                        estimate(samples, run -> run.latencyMs().p999()),
+                        estimate(samples, run -> run.latencyMs().max())),
+                estimate(samples, Summary::longestStallMs),
+                estimate(samples, CampaignSummary::slowestRecovery),
+                estimate(samples, Summary::leaderChanges),
                 OutcomeRates.of(runs));
     }
 
     /** A run that broke off measured something else than the others, so it yields nothing. */
-    private static Estimate estimate(List<Summary> runs, Function<Summary, @Nullable Number> figure) {
+    private static Estimate estimate(List<Finished> runs, Function<Summary, @Nullable Number> figure) {
         return Estimate.of(runs.stream()
+                .map(Finished::summary)
                 .map(run -> Optional.ofNullable(run.partial() ? null : figure.apply(run))
                         .map(Number::doubleValue))
                 .toList());

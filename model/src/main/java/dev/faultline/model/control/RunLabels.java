@@ -20,6 +20,18 @@ public final class RunLabels {
     /** A volume claim's annotation: the run's {@code spec.pods} as JSON, for a pod that reads the result. */
     public static final String PODS = "faultline.dev/pods";
 
+    /** On a Campaign's runs: as {@link #RUN}, of the Campaign. As an annotation it holds the Campaign's name. */
+    public static final String CAMPAIGN = "faultline.dev/campaign";
+
+    /** An annotation of a Campaign's run: its folder in the result. */
+    public static final String FOLDER = "faultline.dev/folder";
+
+    /** An annotation of a Campaign's run: the Campaign with its schedules. */
+    public static final String SNAPSHOT = "faultline.dev/snapshot";
+
+    /** A Campaign's annotation: what the names of its FaultSchedules have before those that its spec gives. */
+    public static final String SCHEDULE_PREFIX = "faultline.dev/schedule-prefix";
+
     private static final int LONGEST_LABEL = 63;
     /** With the UID and a suffix, a pod's name still fits its host name. */
     private static final int LONGEST_STEM = 40;
@@ -36,6 +48,11 @@ public final class RunLabels {
     /** The value of {@link #RUN} for the Experiment with this name and UID. */
     public static String run(String name, String uid) {
         return shortened(name.replace('.', '-'), LONGEST_STEM) + "-" + uid.substring(0, UID_DIGITS);
+    }
+
+    /** A resource's name that ends in {@code suffix}, and fits a label. */
+    public static String suffixed(String name, String suffix) {
+        return shortened(name, LONGEST_LABEL - 1 - suffix.length()) + "-" + suffix;
     }
 
     private static String shortened(String name, int length) {

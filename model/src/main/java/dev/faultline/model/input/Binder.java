@@ -175,7 +175,7 @@ final class Binder {
         };
     }
 
-    private static boolean flag(Value value, String path) {
+    static boolean flag(Value value, String path) {
         String word = text(value, path).toLowerCase(Locale.ROOT);
         if (!TRUE.contains(word) && !FALSE.contains(word)) {
             throw value.refuse(path, value.describe() + " is neither true nor false", "write one of the two");

@@ -61,6 +61,14 @@ final class Variations {
         return List.copyOf(distinct.values());
     }
 
+    /** The overrides that are no parameter of any variation, in the order in which they apply. */
+    List<Setting> constants() {
+        return Setting.inOrder(matrix.values().stream()
+                .map(List::getFirst)
+                .filter(setting -> !touchesVaried(setting))
+                .toList());
+    }
+
     Map<String, Object> plainMatrix() {
         var axes = new LinkedHashMap<String, Object>();
         matrix.forEach((path, axis) -> {

@@ -6,13 +6,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A checked Campaign.
- *
- * @param searchesCapacity each repetition is a {@link CapacitySearch}, whose limits are among the objectives
- */
-public record CampaignPlan(
-        String name, List<Combination> combinations, int repetitions, int parallelism, boolean searchesCapacity) {
+/** A checked Campaign, with a combination for each group of its course. */
+public record CampaignPlan(CampaignCourse course, List<Combination> combinations) {
+
     /**
      * One experiment of the campaign.
      *
@@ -25,26 +21,18 @@ public record CampaignPlan(
             return new RunPlan(experiment.withSeed(experiment.seed() + number), first.faults());
         }
 
-        /** Only for a campaign that searches capacity. */
-        public RunPlan repetition(int number, double rate) {
-            ExperimentPlan experiment = repetition(number).experiment();
-            Workload load = experiment.workload();
-            var pacing = new Workload.OpenLoop(rate, openLoop().arrivals(), List.of());
+        public RunPlan run(Trial trial) {
+            RunPlan plan = repetition(trial.repetition());
+            Workload load = plan.experiment().workload();
+            if (trial.rate().isEmpty()) {
+                return plan;
+            }
+            var pacing = new Workload.OpenLoop(
+                    trial.rate().getAsDouble(), ((Workload.OpenLoop) load.pacing()).arrivals(), List.of());
             return new RunPlan(
-                    experiment.withWorkload(new Workload(pacing, load.payloadBytes(), load.clients())), first.faults());
+                    plan.experiment().withWorkload(new Workload(pacing, load.payloadBytes(), load.clients())),
+                    plan.faults());
         }
-
-        public CapacitySearch search() {
-            return CapacitySearch.from(openLoop().rate());
-        }
-
-        private Workload.OpenLoop openLoop() {
-            return (Workload.OpenLoop) first.experiment().workload().pacing();
-        }
-    }
-
-    public int runs() {
-        return combinations.size() * repetitions;
     }
 
     /** A combination's parameters on one line. */

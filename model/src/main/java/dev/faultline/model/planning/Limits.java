@@ -11,6 +11,8 @@ public final class Limits {
     public static final int FAULT_NAME_LENGTH = 253;
     public static final int SYMBOL_LENGTH = 1024;
     public static final int CAMPAIGN_RUNS = 10_000;
+    public static final int CLUSTER_CAMPAIGN_RUNS = 1_000;
+    public static final int CLUSTER_CAMPAIGN_BYTES = 64 << 10;
     public static final int PARALLELISM = 256;
     public static final int CHECK_RUNS = 1_000_000;
     public static final int TRAINING_RUNS = 10_000;

@@ -101,6 +101,11 @@ public final class Planner {
         return new FaultPlanner(Cluster.ANY, Optional::empty).plan(schedule);
     }
 
+    /** Checks the load alone, which takes no plug-in. */
+    public static Workload workload(ExperimentSpec spec) {
+        return WorkloadPlanner.plan(Field.SPEC.in("workload"), spec.workload());
+    }
+
     public static BadInput missingSchedule(String name) {
         return new BadInput(
                 "spec.faultSchedule",
@@ -150,8 +155,7 @@ public final class Planner {
         if (algorithm.hasGoal()) {
             refuseRequests(spec, algorithmName);
         }
-        Workload workload =
-                algorithm.hasGoal() ? Workload.NONE : WorkloadPlanner.plan(field.in("workload"), spec.workload());
+        Workload workload = algorithm.hasGoal() ? Workload.NONE : workload(spec);
         return new ExperimentPlan(
                 name,
                 algorithm.plugin(),

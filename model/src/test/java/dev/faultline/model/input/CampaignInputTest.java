@@ -60,8 +60,8 @@ class CampaignInputTest {
                 .containsExactly(7, 7, 3, 3);
         assertThat(plan.combinations().get(3).first().faults().getFirst().start())
                 .isEqualTo(new Fault.At(Duration.ofSeconds(2)));
-        assertThat(plan.runs()).isEqualTo(12);
-        assertThat(plan.parallelism()).isOne();
+        assertThat(plan.course().runs()).isEqualTo(12);
+        assertThat(plan.course().parallelism()).isOne();
     }
 
     @Test
@@ -115,7 +115,7 @@ class CampaignInputTest {
         assertThat(labels(plan)).containsExactly("replicas=7, network={latency: 3ms}, seed=4, network.latency=9ms");
         assertThat(plan.combinations().getFirst().first().experiment().duration())
                 .contains(Duration.ofSeconds(1));
-        assertThat(plan.runs()).isEqualTo(2);
+        assertThat(plan.course().runs()).isEqualTo(2);
     }
 
     @ParameterizedTest

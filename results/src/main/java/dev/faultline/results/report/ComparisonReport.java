@@ -70,7 +70,13 @@ public final class ComparisonReport {
         if (campaign.parallelism() > 1
                 && campaign.runs().stream().anyMatch(run -> run.backend().equals("local"))) {
             warnings.add(campaign.parallelism() + " runs shared the machine at a time, and slowed each other down.");
+        } else if (campaign.parallelism() > 1
+                && campaign.runs().stream().anyMatch(run -> run.backend().equals("kubernetes"))) {
+            warnings.add(campaign.parallelism()
+                    + " runs went on at a time; those that shared a node slowed each other down.");
         }
+        campaign.lost().forEach(lost -> failures.add(lost.run() + " has no result: " + lost.reason()));
+        int runs = campaign.runs().size() + campaign.lost().size();
         for (Row row : matrix.rows()) {
             for (int index = 0; index < row.runs().size(); index++) {
                 Summary run = row.runs().get(index);
@@ -90,8 +96,8 @@ public final class ComparisonReport {
                 "p",
                 "%d of %d runs passed.%s"
                         .formatted(
-                                campaign.runs().size() - failures.size(),
-                                campaign.runs().size(),
+                                runs - failures.size(),
+                                runs,
                                 campaign.partial() ? " Not all runs have finished." : ""));
         RunReport.list(page, "failures", shortened(failures));
         page.markup("</section>\n");

@@ -46,10 +46,11 @@ final class Matrix {
     Matrix(CampaignSummary campaign) {
         int next = 0;
         for (Group group : campaign.groups()) {
-            if (group.runs() > 0) {
-                rows.add(new Row(group, campaign.runs().subList(next, next + group.runs())));
+            int results = group.folders().size();
+            if (results > 0) {
+                rows.add(new Row(group, campaign.runs().subList(next, next + results)));
             }
-            next += group.runs();
+            next += results;
         }
         paths = rows.stream()
                 .flatMap(row -> row.group().parameters().keySet().stream())
