@@ -32,6 +32,9 @@
 - apiGroups: [""]
   resources: [persistentvolumeclaims]
   verbs: [get, create, patch]
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
 {{- end }}
 
 {{- /* A role and its binding to the operator. Without a namespace they are the cluster's. */}}

@@ -39,7 +39,8 @@ public record CampaignStatus(
         Snapshot snapshot,
 
         @JsonPropertyDescription("Ready, Complete and Passed.") @Nullable
-        List<Condition> conditions) {
+        List<Condition> conditions)
+        implements RunStatus {
 
     /** Before the operator's first visit. */
     public static final CampaignStatus NONE =

@@ -33,7 +33,8 @@ public record CheckStatus(
         Result result,
 
         @JsonPropertyDescription("Ready, Complete and Passed.") @Nullable
-        List<Condition> conditions) {
+        List<Condition> conditions)
+        implements RunStatus {
 
     /** Before the operator's first visit. */
     public static final CheckStatus NONE =

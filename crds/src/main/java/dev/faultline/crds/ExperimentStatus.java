@@ -52,7 +52,8 @@ public record ExperimentStatus(
         Result result,
 
         @JsonPropertyDescription("Ready, FaultsApplied, Complete and Passed.") @Nullable
-        List<Condition> conditions) {
+        List<Condition> conditions)
+        implements RunStatus {
 
     /** An empty list is not stored, and a status must equal itself once it is read back. */
     public ExperimentStatus {

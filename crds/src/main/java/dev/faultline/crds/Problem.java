@@ -9,6 +9,9 @@ public enum Problem {
     Unschedulable,
     ImagePullFailed,
     ContainerFailed,
+    /** A pod does not start or does not go, and its status gives no cause. */
+    PodStuck,
+    DefinitionOutdated,
     OrchestratorUnreachable,
     EditRefused,
     FaultFailed,

@@ -1,6 +1,7 @@
 package dev.faultline.operator;
 
 import dev.faultline.crds.CheckStatus;
+import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.PerformanceCheck;
 import dev.faultline.model.control.RunLabels;
 import dev.faultline.operator.desired.RunDefaults;
@@ -31,9 +32,12 @@ final class CheckReconciler implements Reconciler<PerformanceCheck> {
 
     private final RunDefaults defaults;
     private final OrchestratorClient coordinators;
+    private final ServedDefinitions definitions;
     private final InstantSource clock;
 
-    CheckReconciler(RunDefaults defaults, OrchestratorClient coordinators, InstantSource clock) {
+    CheckReconciler(
+            RunDefaults defaults, OrchestratorClient coordinators, ServedDefinitions definitions, InstantSource clock) {
+        this.definitions = definitions;
         this.defaults = defaults;
         this.coordinators = coordinators;
         this.clock = clock;
@@ -73,9 +77,10 @@ final class CheckReconciler implements Reconciler<PerformanceCheck> {
                 clock.instant());
         var visit = new CheckVisit(seen, defaults, context.getClient());
         if (!seen.status().ended()) {
-            CheckStatus next = visit.advance(coordinators);
+            CheckStatus next =
+                    visit.advance(coordinators, definitions.obstacle(PerformanceCheck.class, FaultSchedule.class));
             if (!next.equals(seen.status())) {
-                StatusWriter.write(context.getClient(), check, new PerformanceCheck(), next);
+                StatusWriter.write(context.getClient(), check, new PerformanceCheck(), next, seen.now());
             }
         } else if (!visit.cleanUp()) {
             return UpdateControl.noUpdate();

@@ -84,7 +84,8 @@ final class CheckVisit {
         return false;
     }
 
-    CheckStatus advance(OrchestratorClient coordinators) throws InterruptedException {
+    /** {@code outdated} is what is wrong with the cluster's definitions. */
+    CheckStatus advance(OrchestratorClient coordinators, Optional<Obstacle> outdated) throws InterruptedException {
         String name = Objects.requireNonNull(check.getSpec().template()).faultSchedule();
         // The client would put ../ into its path.
         Optional<FaultSchedule> schedule = Optional.ofNullable(name)
@@ -93,8 +94,13 @@ final class CheckVisit {
                         .inNamespace(run.namespace())
                         .withName(name)
                         .get());
-        if (name != null && schedule.isEmpty() && !status.accepted()) {
-            return next.blocked(Obstacle.missingSchedule(name));
+        Optional<String> unreadable = Unreadable.field(check).or(() -> schedule.flatMap(Unreadable::field));
+        Optional<Obstacle> obstacle = outdated.or(() -> unreadable.map(Obstacle::unreadable))
+                .or(() -> Optional.ofNullable(name)
+                        .filter(_ -> schedule.isEmpty())
+                        .map(Obstacle::missingSchedule));
+        if (obstacle.isPresent() && !status.accepted()) {
+            return next.blocked(obstacle.get());
         }
         try {
             Optional<Pod> found = coordinator();
@@ -108,13 +114,17 @@ final class CheckVisit {
             Pod pod = found.get();
             if (pod.isMarkedForDeletion() || PodHealth.finished(pod) || (!status.accepted() && desired.outdates(pod))) {
                 objects.delete(pod);
-                return preparing;
+                return PodHealth.stuckInDeletion(pod, now).map(next::blocked).orElse(preparing);
             }
             return PodHealth.serves(pod)
                     ? ask(
                             pod,
                             coordinators,
-                            new CheckUpdate(run.experimentName(), check.getSpec(), SpecUpdates.faults(schedule)))
+                            new CheckUpdate(
+                                    run.experimentName(),
+                                    check.getSpec(),
+                                    SpecUpdates.faults(schedule.filter(_ -> unreadable.isEmpty()))),
+                            outdated)
                     : PodHealth.obstacle(pod, now).map(next::blocked).orElse(preparing);
         } catch (RunObjects.Refused e) {
             return next.blocked(e.obstacle());
@@ -125,7 +135,8 @@ final class CheckVisit {
         }
     }
 
-    private CheckStatus ask(Pod coordinator, OrchestratorClient coordinators, CheckUpdate update)
+    private CheckStatus ask(
+            Pod coordinator, OrchestratorClient coordinators, CheckUpdate update, Optional<Obstacle> outdated)
             throws RunObjects.Refused, InterruptedException {
         CheckState state;
         try {
@@ -158,7 +169,7 @@ final class CheckVisit {
         } catch (RunObjects.Refused e) {
             return next.reported(state, Optional.of(e.obstacle()));
         }
-        return next.reported(state, workersObstacle());
+        return next.reported(state, workersObstacle().or(() -> outdated));
     }
 
     private Optional<Obstacle> workersObstacle() {

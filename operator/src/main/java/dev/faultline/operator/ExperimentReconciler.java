@@ -43,12 +43,18 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
 
     private final RunDefaults defaults;
     private final OrchestratorClient orchestrators;
+    private final ServedDefinitions definitions;
     private final InstantSource clock;
 
     /** When the watch brought a schedule that an Experiment has not yet been visited for. Only results use it. */
     private final Map<ResourceID, Instant> scheduleSeen = new ConcurrentHashMap<>();
 
-    ExperimentReconciler(RunDefaults defaults, OrchestratorClient orchestrators, InstantSource clock) {
+    ExperimentReconciler(
+            RunDefaults defaults,
+            OrchestratorClient orchestrators,
+            ServedDefinitions definitions,
+            InstantSource clock) {
+        this.definitions = definitions;
         this.defaults = defaults;
         this.orchestrators = orchestrators;
         this.clock = clock;
@@ -94,6 +100,7 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
                 context.getSecondaryResource(FaultSchedule.class),
                 sharesSchedule(experiment, context),
                 context.getSecondaryResources(Pod.class),
+                () -> definitions.obstacle(Experiment.class, FaultSchedule.class),
                 clock.instant());
         var visit = new Visit(seen, () -> Duration.between(prompted, clock.instant()), defaults, context.getClient());
         ExperimentStatus previous = seen.status();
@@ -106,7 +113,7 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
         }
         ExperimentStatus next = previous.ended() ? status.afterTheEnd() : status.after(visit.advance(orchestrators));
         if (!next.equals(previous)) {
-            StatusWriter.write(context.getClient(), experiment, new Experiment(), next);
+            StatusWriter.write(context.getClient(), experiment, new Experiment(), next, seen.now());
         } else if (next.ended()) {
             return UpdateControl.noUpdate();
         }

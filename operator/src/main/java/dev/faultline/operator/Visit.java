@@ -37,8 +37,8 @@ final class Visit {
     private final Experiment experiment;
     private final ExperimentStatus status;
     private final Optional<FaultSchedule> schedule;
-
     private final Map<String, Pod> pods;
+    private final Supplier<Optional<Obstacle>> definitions;
     private final Instant now;
     private final Supplier<Duration> age;
     private final RunDefaults defaults;
@@ -48,12 +48,17 @@ final class Visit {
     private final PageEditor pageEditor;
     private boolean isPageOpen;
 
-    /** What the caches hold of a run. Its pods may include those of an earlier Experiment of the same name. */
+    /**
+     * What the caches hold of a run. Its pods may include those of an earlier Experiment of the same name.
+     *
+     * @param definitions may ask the API server, which a live edit should not wait for
+     */
     record Seen(
             Experiment experiment,
             Optional<FaultSchedule> schedule,
             boolean isScheduleShared,
             Collection<Pod> pods,
+            Supplier<Optional<Obstacle>> definitions,
             Instant now) {
         ExperimentStatus status() {
             return Objects.requireNonNullElse(experiment.getStatus(), ExperimentStatus.NONE);
@@ -67,6 +72,7 @@ final class Visit {
         this.status = seen.status();
         this.schedule = seen.schedule();
         this.pageEditor = new PageEditor(client, experiment, schedule, seen.isScheduleShared());
+        this.definitions = seen.definitions();
         this.now = seen.now();
         this.defaults = defaults;
         this.run = new RunIdentity(experiment);
@@ -93,7 +99,10 @@ final class Visit {
             if (!status.accepted()) {
                 return start(orchestrator, orchestrators);
             }
-            if (orchestrator == null || PodHealth.finished(orchestrator) || isCutOff(orchestrator)) {
+            if (orchestrator == null
+                    || PodHealth.finished(orchestrator)
+                    || PodHealth.stuckInDeletion(orchestrator, now).isPresent()
+                    || isCutOff(orchestrator)) {
                 return new Observation.Abandoned(new Obstacle(
                         Problem.OrchestratorLost,
                         "pod " + run.orchestrator()
@@ -120,9 +129,12 @@ final class Visit {
             return new Observation.Abandoned(new Obstacle(
                     Problem.StoppedBeforeStart, "spec.stop was set before the run started, so there is no result"));
         }
-        Optional<Obstacle> missingSchedule = missingSchedule();
-        if (missingSchedule.isPresent()) {
-            return new Observation.Blocked(missingSchedule.get());
+        Optional<Obstacle> obstacle = definitions
+                .get()
+                .or(() -> unreadable().map(Obstacle::unreadable))
+                .or(this::missingSchedule);
+        if (obstacle.isPresent()) {
+            return new Observation.Blocked(obstacle.get());
         }
         var preparing = new Observation.Preparing("waiting for pod " + run.orchestrator() + " to start");
         if (orchestrator == null) {
@@ -135,7 +147,9 @@ final class Visit {
         }
         if (orchestrator.isMarkedForDeletion() || PodHealth.finished(orchestrator) || desired.outdates(orchestrator)) {
             objects.delete(orchestrator);
-            return preparing;
+            return PodHealth.stuckInDeletion(orchestrator, now)
+                    .<Observation>map(Observation.Blocked::new)
+                    .orElse(preparing);
         }
         if (!PodHealth.serves(orchestrator)) {
             return PodHealth.obstacle(orchestrator, now)
@@ -155,7 +169,10 @@ final class Visit {
         RunState state;
         try {
             state = orchestrators.put(
-                    RunPods.api(orchestrator), run, SpecUpdates.of(experiment, schedule, age.get()), RunState.class);
+                    RunPods.api(orchestrator),
+                    run,
+                    SpecUpdates.of(experiment, schedule, age.get(), unreadable()),
+                    RunState.class);
         } catch (IOException e) {
             return unreachable(
                     e + "; see its log, and let the operator reach its port 8080 if a NetworkPolicy applies");
@@ -170,7 +187,7 @@ final class Visit {
             isPageOpen = pageEditor.serve(orchestrators, RunPods.api(orchestrator));
             podObstacle = keepReplicas(Objects.requireNonNull(status.replicas()), orchestrator);
         }
-        return new Observation.Reported(state, missingSchedule(), podObstacle);
+        return new Observation.Reported(state, missingSchedule(), podObstacle, definitions.get());
     }
 
     private Optional<Obstacle> keepReplicas(int replicas, Pod orchestrator) {
@@ -181,7 +198,7 @@ final class Visit {
                 Pod pod = pods.get(run.replica(id));
                 if (pod == null) {
                     objects.create(desired.replica(id, orchestrator));
-                } else if (PodHealth.finished(pod)) {
+                } else if (PodHealth.finished(pod) && !pod.isMarkedForDeletion()) {
                     objects.delete(pod);
                 } else {
                     PodHealth.obstacle(pod, now).ifPresent(obstacles::add);
@@ -195,6 +212,10 @@ final class Visit {
 
     private static boolean wantsReplicas(RunState state) {
         return state.phase() == RunState.Phase.Starting || state.phase() == RunState.Phase.Running;
+    }
+
+    private Optional<String> unreadable() {
+        return Unreadable.field(experiment).or(() -> schedule.flatMap(Unreadable::field));
     }
 
     private Optional<Obstacle> missingSchedule() {

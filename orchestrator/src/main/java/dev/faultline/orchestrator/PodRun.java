@@ -139,6 +139,7 @@ final class PodRun {
     }
 
     private void start(SpecUpdate update) {
+        update.requireReadable();
         List<PluginJar> jars = plugins.get();
         Catalog catalog = Catalog.load(jars);
         planner = new Planner(catalog);
@@ -237,6 +238,7 @@ final class PodRun {
         var next = new Specs(update.experiment(), scheduleOf(update));
         RunPlan after;
         try {
+            update.requireReadable();
             after = check(next);
         } catch (BadInput bad) {
             // A mistake elsewhere in the specs must not make the run unstoppable.

@@ -124,5 +124,28 @@ class RestApiTest {
         patiently().until(() -> api.state().summary() != null);
         assertThat(api.state().summary().requests().offered()).isZero();
         assertThat(api.state().summary().passed()).isFalse();
+        assertThat(api.get("/api/state").body())
+                .as("a long run's would fill the operator")
+                .doesNotContain("timeline");
+    }
+
+    @Test
+    void aSpecThatTheOperatorCouldNotReadWholeIsRefusedButMayStopTheRun() throws Exception {
+        assertThat(putUnreadable("1", "").phase()).isEqualTo(Phase.Pending);
+        api.put("2", "", "{'name': 'later', 'at': '1m', 'crash': {}}");
+
+        RunState refused = putUnreadable("3", "");
+
+        assertThat(refused.refusal()).startsWith("spec.novel: the operator cannot read");
+        assertThat(refused.progress().faults()).extracting(FaultStatus::name).containsExactly("later");
+        putUnreadable("4", ", 'stop': true");
+        patiently().until(() -> api.state().summary() != null);
+    }
+
+    private RunState putUnreadable(String revision, String fields) throws Exception {
+        String update = "{\"unreadable\": \"spec.novel\", "
+                + Api.spec(revision, fields, "").substring(1);
+        assertThat(api.send("PUT", "/api/spec", BEARER, update).statusCode()).isEqualTo(200);
+        return api.state();
     }
 }

@@ -30,12 +30,7 @@ final class Containers {
     private static final int REPLICATION_PORT = 7001;
     private static final int STARTUP_SECONDS = 300;
     private static final String BIN = "/opt/faultline/bin/";
-    private static final EnvVar POD_IP = new EnvVarBuilder()
-            .withName("FAULTLINE_POD_IP")
-            .withNewValueFrom()
-            .withNewFieldRef("v1", "status.podIP")
-            .endValueFrom()
-            .build();
+    private static final EnvVar POD_IP = podField("POD_IP", "status.podIP");
 
     private Containers() {}
 
@@ -58,6 +53,7 @@ final class Containers {
                         variable("ORCHESTRATOR", orchestrator),
                         variable("STORAGE", "/storage"),
                         variable("JVM_OPTIONS", String.join("\n", jvmOptions)),
+                        podField("NODE", "spec.nodeName"),
                         POD_IP)
                 .addToPorts(port("replication", REPLICATION_PORT))
                 .addToVolumeMounts(mount(STORAGE_VOLUME, "/storage"));
@@ -147,6 +143,15 @@ final class Containers {
                 .withName("FAULTLINE_SECRET")
                 .withNewValueFrom()
                 .withNewSecretKeyRef(run.uid(), run.secret(), false)
+                .endValueFrom()
+                .build();
+    }
+
+    private static EnvVar podField(String name, String path) {
+        return new EnvVarBuilder()
+                .withName("FAULTLINE_" + name)
+                .withNewValueFrom()
+                .withNewFieldRef("v1", path)
                 .endValueFrom()
                 .build();
     }

@@ -24,6 +24,10 @@ public final class RunIdentity {
         return experiment.getMetadata().getUid();
     }
 
+    String id() {
+        return run;
+    }
+
     public String namespace() {
         return experiment.getMetadata().getNamespace();
     }

@@ -27,6 +27,7 @@ import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -140,6 +141,7 @@ public final class RunPods {
             boolean limited = pods.resources() != null && pods.resources().containsKey("limits");
             addNetem(spec, OptionalInt.of(id), orchestratorIp, limited);
         }
+        spreadOverNodes(spec);
         PodSpec plain = spec.withContainers(replica.build()).build();
         return new PodBuilder()
                 .withMetadata(run.metadata(run.replica(id), "replica")
@@ -148,6 +150,21 @@ public final class RunPods {
                         .build())
                 .withSpec(withVmi ? new VmiSidecar(defaults, pods).addTo(plain) : plain)
                 .build();
+    }
+
+    /** Only a preference, so that one node is enough. An affinity to or against pods is the user's own choice. */
+    private void spreadOverNodes(PodSpecBuilder replica) {
+        Affinity affinity = replica.buildAffinity();
+        if (affinity == null || (affinity.getPodAffinity() == null && affinity.getPodAntiAffinity() == null)) {
+            replica.addNewTopologySpreadConstraint()
+                    .withTopologyKey("kubernetes.io/hostname")
+                    .withMaxSkew(1)
+                    .withWhenUnsatisfiable("ScheduleAnyway")
+                    .withNewLabelSelector()
+                    .withMatchLabels(Map.of(RunLabels.RUN, run.id(), RunLabels.COMPONENT, "replica"))
+                    .endLabelSelector()
+                    .endTopologySpreadConstraint();
+        }
     }
 
     private void addNetem(PodSpecBuilder pod, OptionalInt replica, String orchestratorHost, boolean guaranteed) {

@@ -16,7 +16,8 @@ public final class SpecUpdates {
     private SpecUpdates() {}
 
     /** Only the orchestrator knows whether a missing schedule was deleted, or is a name that was never in force. */
-    public static SpecUpdate of(Experiment experiment, Optional<FaultSchedule> schedule, Duration age) {
+    public static SpecUpdate of(
+            Experiment experiment, Optional<FaultSchedule> schedule, Duration age, Optional<String> unreadable) {
         ObjectMeta metadata = experiment.getMetadata();
         String revision = metadata.getGeneration()
                 + schedule.map(FaultSchedule::getMetadata)
@@ -24,7 +25,12 @@ public final class SpecUpdates {
                         .orElse("");
 
         return new SpecUpdate(
-                metadata.getName(), revision, experiment.getSpec(), faults(schedule), Math.max(0, age.toNanos()));
+                metadata.getName(),
+                revision,
+                experiment.getSpec(),
+                faults(schedule),
+                Math.max(0, age.toNanos()),
+                unreadable.orElse(null));
     }
 
     public static @Nullable FaultScheduleSpec faults(Optional<FaultSchedule> schedule) {

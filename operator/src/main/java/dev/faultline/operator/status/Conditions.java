@@ -16,10 +16,14 @@ record Conditions(List<Condition> previous, long generation, Instant now) {
     /** The API server takes any length, but a status is for reading. */
     private static final int LONGEST_MESSAGE = 2000;
 
+    static String shortened(String message) {
+        return message.length() > LONGEST_MESSAGE ? message.substring(0, LONGEST_MESSAGE) + "..." : message;
+    }
+
     /** @param status True, False or Unknown */
     record Verdict(String status, String reason, String message) {
         Verdict {
-            message = message.length() > LONGEST_MESSAGE ? message.substring(0, LONGEST_MESSAGE) + "..." : message;
+            message = shortened(message);
         }
 
         static Verdict yes(String reason, String message) {
@@ -32,6 +36,10 @@ record Conditions(List<Condition> previous, long generation, Instant now) {
 
         static Verdict no(Obstacle obstacle) {
             return no(obstacle.problem().name(), obstacle.message());
+        }
+
+        static Verdict unknown(Obstacle obstacle) {
+            return unknown(obstacle.problem().name(), obstacle.message());
         }
 
         static Verdict unknown(String reason, String message) {

@@ -4,12 +4,16 @@ import dev.faultline.crds.ExperimentStatus;
 import dev.faultline.model.status.Progress;
 import dev.faultline.model.status.Summary;
 import dev.faultline.operator.status.Conditions.Verdict;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What status shows of a run's progress and of its summary. */
 final class Figures {
+    private static final int MOST_WARNINGS = 20;
+
     private Figures() {}
 
     static ExperimentStatus.@Nullable Figures live(Progress progress) {
@@ -41,7 +45,19 @@ final class Figures {
                 summary.longestStallMs(),
                 summary.leaderChanges(),
                 summary.objectives(),
-                summary.warnings());
+                brief(summary.warnings()));
+    }
+
+    /** A status that outgrew what the API server stores would never show the run's end. */
+    private static List<String> brief(List<String> warnings) {
+        List<String> shown = new ArrayList<>(warnings.stream()
+                .limit(MOST_WARNINGS)
+                .map(Conditions::shortened)
+                .toList());
+        if (warnings.size() > shown.size()) {
+            shown.add("The result has " + (warnings.size() - shown.size()) + " more warnings.");
+        }
+        return shown;
     }
 
     static Verdict passed(Summary summary) {

@@ -49,7 +49,7 @@ public final class NextCheckStatus {
                 ended(complete, Verdict.no(obstacle)));
     }
 
-    /** {@code workers} is what is wrong with a worker's pod. */
+    /** {@code workers} is what is wrong with a worker's pod, or else with the definitions. */
     public CheckStatus reported(CheckState state, Optional<Obstacle> workers) {
         String message = Objects.toString(state.message());
         return switch (state.phase()) {

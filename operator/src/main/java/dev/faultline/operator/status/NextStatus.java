@@ -84,7 +84,7 @@ public final class NextStatus {
 
     /** The run may well go on, so the phase stays; but old figures must not pass for new ones. */
     private ExperimentStatus unseen(Obstacle obstacle) {
-        Verdict unknown = Verdict.unknown(obstacle.problem().name(), obstacle.message());
+        Verdict unknown = Verdict.unknown(obstacle);
         return withoutFigures(
                 previous.phase(), obstacle.problem(), unknown.message(), conditions.open(unknown, unknown));
     }
@@ -118,7 +118,7 @@ public final class NextStatus {
         RunState state = report.state();
         Progress progress = state.progress();
         Optional<Obstacle> faultsObstacle = faultsObstacle(report);
-        Optional<Obstacle> obstacle = report.pods().or(() -> faultsObstacle);
+        Optional<Obstacle> obstacle = report.pods().or(() -> faultsObstacle).or(report::definitions);
         boolean running = state.phase() == Phase.Running && progress != null;
         String doing = Stream.of(progress == null ? null : describe(progress.stage()), state.message())
                 .filter(Objects::nonNull)
@@ -130,7 +130,11 @@ public final class NextStatus {
                         running && !loadEnded
                                 ? Verdict.yes("Running", doing)
                                 : Verdict.no(loadEnded ? "Ending" : "Starting", doing));
-        Verdict applied = faultsObstacle.map(Verdict::no).orElse(running ? applied(state) : NOT_STARTED);
+        // An outdated definition may have dropped a part of the latest edit.
+        Verdict applied = faultsObstacle
+                .map(Verdict::no)
+                .or(() -> report.definitions().map(Verdict::unknown))
+                .orElse(running ? applied(state) : NOT_STARTED);
         String active =
                 faults(state, FaultStatus.State.Active).map(FaultStatus::name).collect(Collectors.joining(","));
         return new ExperimentStatus(

@@ -16,8 +16,11 @@ public sealed interface Observation {
      *
      * @param schedule what is wrong with the schedule that the spec names
      * @param pods what is wrong with a replica's pod
+     * @param definitions what is wrong with the cluster's definitions
      */
-    record Reported(RunState state, Optional<Obstacle> schedule, Optional<Obstacle> pods) implements Observation {}
+    record Reported(
+            RunState state, Optional<Obstacle> schedule, Optional<Obstacle> pods, Optional<Obstacle> definitions)
+            implements Observation {}
 
     /** The run is over, and no orchestrator will report its end. */
     record Abandoned(Obstacle obstacle) implements Observation {}

@@ -2,9 +2,15 @@ package dev.faultline.operator.status;
 
 import dev.faultline.crds.Problem;
 import dev.faultline.model.Names;
+import dev.faultline.model.control.SpecUpdate;
+import java.util.List;
+import java.util.Objects;
 
 /** A problem, with a message that gives its cause and its mend. */
 public record Obstacle(Problem problem, String message) {
+    public static final String APPLY_DEFINITIONS =
+            "Helm does not upgrade definitions, so run: helm show crds CHART | kubectl apply --server-side --force-conflicts -f -";
+
     public static Obstacle missingSchedule(String name) {
         return new Obstacle(
                 Problem.ScheduleNotFound,
@@ -35,6 +41,20 @@ public record Obstacle(Problem problem, String message) {
             mend = "correct spec.pods, or the policy that refuses it";
         }
         return new Obstacle(Problem.CreationRefused, answer + "; " + mend);
+    }
+
+    public static Obstacle outdatedDefinition(String kind, List<String> gaps) {
+        String more = gaps.size() == 1 ? "" : " and " + (gaps.size() - 1) + " more";
+        return new Obstacle(
+                Problem.DefinitionOutdated,
+                "the cluster's definition of " + kind + " is older than the operator, and lacks " + gaps.getFirst()
+                        + more + "; " + APPLY_DEFINITIONS);
+    }
+
+    public static Obstacle unreadable(String field) {
+        return new Obstacle(
+                Problem.InvalidSpec,
+                Objects.toString(SpecUpdate.refusalOf(field).getMessage()));
     }
 
     /** For a run whose spec has been accepted, and is fixed. */

@@ -19,6 +19,12 @@ public final class PodHealth {
     /** Every pod is unschedulable for a moment while its volume is made. */
     private static final Duration SCHEDULING_PATIENCE = Duration.ofSeconds(10);
 
+    /** Enough for most pulls of an image. */
+    private static final Duration START_PATIENCE = Duration.ofMinutes(3);
+
+    /** After the grace period. */
+    private static final Duration END_PATIENCE = Duration.ofSeconds(30);
+
     private static final Set<String> PULL_FAILURES =
             Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
     private static final Set<String> START_FAILURES =
@@ -39,20 +45,51 @@ public final class PodHealth {
         return "Failed".equals(phase) || "Succeeded".equals(phase);
     }
 
+    /** Kubernetes keeps a deleted pod for ever if its node is dead. */
+    public static Optional<Obstacle> stuckInDeletion(Pod pod, Instant now) {
+        String name = pod.getMetadata().getName();
+        return Optional.ofNullable(pod.getMetadata().getDeletionTimestamp())
+                .filter(deadline -> hasPassed(deadline, END_PATIENCE, now))
+                .map(_ -> new Obstacle(
+                        Problem.PodStuck,
+                        "pod " + name
+                                + " was deleted and does not go, so none can take its place; remove its finalizers if it has any, and if its node is down for good, run: kubectl delete pod "
+                                + name + " --force"));
+    }
+
     public static Optional<Obstacle> obstacle(Pod pod, Instant now) {
         PodStatus status = pod.getStatus();
         String name = pod.getMetadata().getName();
+        if (pod.isMarkedForDeletion()) {
+            return stuckInDeletion(pod, now);
+        }
+        String created = pod.getMetadata().getCreationTimestamp();
         Stream<Obstacle> unscheduled = status.getConditions().stream()
                 .filter(condition ->
                         "PodScheduled".equals(condition.getType()) && "False".equals(condition.getStatus()))
-                .filter(_ -> Instant.parse(pod.getMetadata().getCreationTimestamp())
-                        .plus(SCHEDULING_PATIENCE)
-                        .isBefore(now))
+                .filter(_ -> hasPassed(created, SCHEDULING_PATIENCE, now))
                 .map(condition -> unschedulable(name, Objects.toString(condition.getMessage(), condition.getReason())));
         Stream<Obstacle> unstarted = Stream.concat(
                         status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream())
                 .flatMap(container -> failure(name, container).stream());
-        return Stream.concat(unscheduled, unstarted).findFirst();
+        return Stream.concat(unscheduled, unstarted)
+                .findFirst()
+                .or(() -> Optional.of(name)
+                        .filter(_ -> "Pending".equals(status.getPhase()) && hasPassed(created, START_PATIENCE, now))
+                        .map(PodHealth::notStarted));
+    }
+
+    private static boolean hasPassed(String timestamp, Duration patience, Instant now) {
+        return Instant.parse(timestamp).plus(patience).isBefore(now);
+    }
+
+    /** The kubelet tells these causes only in Events. */
+    private static Obstacle notStarted(String pod) {
+        return new Obstacle(
+                Problem.PodStuck,
+                "pod " + pod + " has not started in " + START_PATIENCE.toMinutes()
+                        + " minutes: its volume cannot be made or attached, its network cannot be set up, or its image is still on its way; kubectl describe pod "
+                        + pod + " shows which");
     }
 
     private static Obstacle unschedulable(String pod, String cause) {

@@ -57,6 +57,19 @@ class RunPodsTest {
     }
 
     @Test
+    void replicasPreferNodesOfTheirOwnUnlessTheUserPlacesThemByPods() {
+        Pod pod = pods("pods: {affinity: {nodeAffinity: {}}}").replica(0, "10.0.0.1");
+
+        assertThat(pod.getSpec().getTopologySpreadConstraints()).singleElement().satisfies(spread -> {
+            assertThat(spread.getWhenUnsatisfiable()).isEqualTo("ScheduleAnyway");
+            assertThat(pod.getMetadata().getLabels())
+                    .containsAllEntriesOf(spread.getLabelSelector().getMatchLabels());
+        });
+        assertThat(replica("pods: {affinity: {podAffinity: {}}}").getTopologySpreadConstraints())
+                .isEmpty();
+    }
+
+    @Test
     void aReplicaRunsTheImageOfItsOrchestrator() {
         var orchestrator = pods("pods: {image: before-the-upgrade}")
                 .orchestrator()

@@ -28,24 +28,25 @@ class SpecUpdatesTest {
         edited.getMetadata().setGeneration(2L);
 
         assertThat(List.of(
-                        SpecUpdates.of(experiment, schedule("a", 1), Duration.ZERO),
-                        SpecUpdates.of(edited, schedule("a", 1), Duration.ZERO),
-                        SpecUpdates.of(experiment, schedule("a", 2), Duration.ZERO),
-                        SpecUpdates.of(experiment, schedule("b", 1), Duration.ZERO),
-                        SpecUpdates.of(experiment, Optional.empty(), Duration.ZERO)))
+                        SpecUpdates.of(experiment, schedule("a", 1), Duration.ZERO, Optional.empty()),
+                        SpecUpdates.of(edited, schedule("a", 1), Duration.ZERO, Optional.empty()),
+                        SpecUpdates.of(experiment, schedule("a", 2), Duration.ZERO, Optional.empty()),
+                        SpecUpdates.of(experiment, schedule("b", 1), Duration.ZERO, Optional.empty()),
+                        SpecUpdates.of(experiment, Optional.empty(), Duration.ZERO, Optional.empty())))
                 .extracting(SpecUpdate::revision)
                 .doesNotHaveDuplicates();
     }
 
     @Test
     void aScheduleWithNoSpecHasNoFaultsAndOneThatIsGoneIsLeftOut() {
-        assertThat(SpecUpdates.of(experiment, Optional.empty(), Duration.ZERO).schedule())
+        assertThat(SpecUpdates.of(experiment, Optional.empty(), Duration.ZERO, Optional.empty())
+                        .schedule())
                 .isNull();
-        assertThat(SpecUpdates.of(experiment, schedule("a", 1), Duration.ZERO)
+        assertThat(SpecUpdates.of(experiment, schedule("a", 1), Duration.ZERO, Optional.empty())
                         .schedule()
                         .faults())
                 .isEmpty();
-        assertThat(SpecUpdates.of(Samples.experiment(""), Optional.empty(), Duration.ZERO)
+        assertThat(SpecUpdates.of(Samples.experiment(""), Optional.empty(), Duration.ZERO, Optional.empty())
                         .schedule())
                 .isNull();
     }

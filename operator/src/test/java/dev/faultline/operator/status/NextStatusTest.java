@@ -9,6 +9,7 @@ import dev.faultline.model.control.RunState.Phase;
 import dev.faultline.operator.Samples;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NextStatusTest {
     private static final Instant START = Instant.parse("2027-01-01T00:00:00Z");
@@ -32,7 +34,8 @@ class NextStatusTest {
     }
 
     private static Observation reported(String state) {
-        return new Observation.Reported(Samples.read(state, RunState.class), Optional.empty(), Optional.empty());
+        return new Observation.Reported(
+                Samples.read(state, RunState.class), Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     private static Observation running(String faults, String refusal) {
@@ -45,12 +48,16 @@ class NextStatusTest {
     }
 
     private static Observation ended(Phase phase, String verdict) {
+        return ended(phase, verdict, List.of());
+    }
+
+    private static Observation ended(Phase phase, String verdict, List<String> warnings) {
         return reported("""
                 phase: %s
                 replicas: 3
                 progress: {stage: ENDED, throughput: 1, p99Ms: 1, faults: []}
-                summary: {durationMs: 10000, throughput: 199.5, latencyMs: {p50: 4}, warnings: [], %s}
-                """.formatted(phase, verdict));
+                summary: {durationMs: 10000, throughput: 199.5, latencyMs: {p50: 4}, warnings: %s, %s}
+                """.formatted(phase, warnings, verdict));
     }
 
     private String condition(String type) {
@@ -102,6 +109,39 @@ class NextStatusTest {
                         .map(Condition::getLastTransitionTime)
                         .map(Instant::parse))
                 .containsExactly(START, START.plusSeconds(1), START, START);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"DRAINING", "COLLECTING"})
+    void aRunIsNotReadyOnceItsLoadHasEnded(String stage) {
+        observe(reported("{phase: Running, replicas: 3, progress: {stage: " + stage + ", faults: []}}"));
+
+        assertThat(status.phase()).isEqualTo(Phase.Running);
+        assertThat(condition("Ready")).isEqualTo("False Ending");
+    }
+
+    @Test
+    void aRunGoesOnUnderAnOutdatedDefinitionAndSaysSo() {
+        RunState state = ((Observation.Reported) running(ACTIVE, "null")).state();
+        Obstacle outdated = Obstacle.outdatedDefinition("Experiment", List.of("spec.seed"));
+
+        observe(new Observation.Reported(state, Optional.empty(), Optional.empty(), Optional.of(outdated)));
+
+        assertThat(status.message()).contains("spec.seed", "kubectl apply");
+        assertThat(status.figures()).isNotNull();
+        assertThat(condition("Ready")).isEqualTo("True Running");
+        assertThat(condition("FaultsApplied")).isEqualTo("Unknown DefinitionOutdated");
+    }
+
+    @Test
+    void anyNumberOfWarningsLeavesTheStatusSmall() {
+        observe(ended(
+                Phase.Succeeded,
+                "safety: held, passed: true, objectives: []",
+                Collections.nCopies(100, "w".repeat(3000))));
+
+        assertThat(Samples.SERIALIZATION.asJson(status)).hasSizeLessThan(50_000);
+        assertThat(status.result().warnings().getLast()).contains("80 more");
     }
 
     @Test

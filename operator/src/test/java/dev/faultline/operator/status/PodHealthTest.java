@@ -45,6 +45,31 @@ class PodHealthTest {
     }
 
     @Test
+    void aPodThatWaitsWithoutACauseIsNamedAfterAWhile() {
+        Pod pod = pod("{phase: Pending, containerStatuses: [{state: {waiting: {reason: ContainerCreating}}}]}");
+
+        assertThat(PodHealth.obstacle(pod, CREATED.plusSeconds(60))).isEmpty();
+        assertThat(PodHealth.obstacle(pod, CREATED.plusSeconds(200))
+                        .orElseThrow()
+                        .message())
+                .contains("volume", "kubectl describe pod");
+        assertThat(PodHealth.obstacle(pod("{phase: Running}"), CREATED.plusSeconds(200)))
+                .isEmpty();
+    }
+
+    @Test
+    void aDeletedPodThatOutstaysItsGracePeriodIsNamed() {
+        Pod pod = pod("{phase: Running}");
+        pod.getMetadata().setDeletionTimestamp(CREATED.plusSeconds(130).toString());
+
+        assertThat(PodHealth.obstacle(pod, CREATED.plusSeconds(140))).isEmpty();
+        assertThat(PodHealth.obstacle(pod, CREATED.plusSeconds(170))
+                        .orElseThrow()
+                        .message())
+                .contains("--force");
+    }
+
+    @Test
     void aPodServesOnceItsContainerHasStarted() {
         assertThat(PodHealth.serves(pod("{phase: Pending}"))).isFalse();
         assertThat(PodHealth.serves(pod("{containerStatuses: [{started: false}]}")))

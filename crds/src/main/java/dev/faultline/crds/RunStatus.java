@@ -1,0 +1,19 @@
+package dev.faultline.crds;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the status of every kind has. */
+public interface RunStatus {
+    Enum<?> phase();
+
+    @Nullable
+    String problem();
+
+    @Nullable
+    String message();
+
+    @Nullable
+    List<Condition> conditions();
+}
