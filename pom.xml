@@ -125,7 +125,7 @@
           <version>3.4.2</version>
           <configuration>
             <archive>
-              <!-- All jars share one folder, and each names those it needs: a replica never opens DuckDB's. -->
+              <!-- All jars share one folder, and each names those it needs. -->
               <manifest>
                 <addClasspath>true</addClasspath>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

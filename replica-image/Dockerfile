@@ -8,6 +8,7 @@ RUN mvn --batch-mode --quiet --projects cli --also-make -Dmaven.test.skip=true p
 FROM eclipse-temurin:25-jre
 RUN apt-get update && apt-get install --yes --no-install-recommends iproute2 && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/cli/target/lib /opt/faultline/lib
+RUN java -cp /opt/faultline/lib/faultline-cli-*.jar dev.faultline.cli.ClassArchive
 COPY replica-image/bin /opt/faultline/bin
 USER 1000:1000
 WORKDIR /tmp

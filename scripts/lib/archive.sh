@@ -4,7 +4,9 @@
 # pack_layer FOLDER LAYER: the same files give the same digest, so a runtime that has the layer skips it.
 pack_layer() {
   mkdir -p "$2"
-  tar -C "$1" --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=a+rX -cf "$2/layer.tar" .
+  # A class archive fits only jars that have kept their times.
+  find "$1" ! -name '*.jar' -exec touch -h -d @0 {} +
+  tar -C "$1" --sort=name --owner=0 --group=0 --numeric-owner --mode=a+rX -cf "$2/layer.tar" .
   sha256sum <"$2/layer.tar" | cut -d' ' -f1 >"$2/digest"
 }
 

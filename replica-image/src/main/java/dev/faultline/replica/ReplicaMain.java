@@ -37,8 +37,9 @@ import java.util.concurrent.TimeUnit;
 public final class ReplicaMain {
     private static final long USAGE_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int TIMED_PER_SECOND = 8;
-    private static final Duration START_LIMIT =
-            Quantities.parseDuration(System.getProperty("faultline.startLimit", "1m"));
+    private static final Duration START_LIMIT = Optional.ofNullable(System.getProperty("faultline.startLimit"))
+            .map(Quantities::parseDuration)
+            .orElse(Duration.ofMinutes(1));
 
     private final NoticeRing ring;
     private final NodeLoop loop;

@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Encodes one type, which {@link AlgorithmProvider#messageType} describes. Equal values have equal encodings. Any thread
@@ -17,7 +19,7 @@ public final class Codec<T> {
     private static final ClassValue<Codec<?>> CODECS = new ClassValue<>() {
         @Override
         protected Codec<?> computeValue(Class<?> type) {
-            return new Codec<>(type);
+            return new Codec<>(type, _ -> true);
         }
     };
 
@@ -25,9 +27,9 @@ public final class Codec<T> {
     private final Coder coder;
     private final Bytes name;
 
-    private Codec(Class<T> type) {
+    private Codec(Class<T> type, Predicate<Class<?>> frequent) {
         this.type = type;
-        coder = new Derivation().coderOf(type, Map.of());
+        coder = new Derivation(frequent).coderOf(type, Map.of());
         name = Bytes.wrap(type.getName().getBytes(StandardCharsets.UTF_8));
     }
 
@@ -35,6 +37,11 @@ public final class Codec<T> {
     @SuppressWarnings("unchecked") // Each class maps to its own codec.
     public static <T> Codec<T> of(Class<T> type) {
         return (Codec<T>) CODECS.get(type);
+    }
+
+    /** The same encoding. It is quick to make, and fast only for the {@code frequent} records. */
+    public static <T> Codec<T> light(Class<T> type, Set<Class<?>> frequent) {
+        return new Codec<>(type, frequent::contains);
     }
 
     public byte[] encode(T value) {

@@ -13,13 +13,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the coder of a type by reflection. */
 final class Derivation {
-    private record Instance(Class<?> type, List<Coder> arguments) {}
+    /** By type, and then by the coders of its type arguments. */
+    private final Map<Class<?>, Map<List<Coder>, Coder>> records = new HashMap<>();
 
-    private final Map<Instance, Coder> records = new HashMap<>();
+    private final Predicate<Class<?>> frequent;
+
+    /** @param frequent accepts the records whose coders are to be fast, rather than quickly made */
+    Derivation(Predicate<Class<?>> frequent) {
+        this.frequent = frequent;
+    }
 
     /** @param variables the coders of the enclosing record's type variables */
     Coder coderOf(Type type, Map<Type, Coder> variables) {
@@ -52,35 +59,35 @@ final class Derivation {
         } else if (type.isEnum()) {
             return new Containers.OfEnum(List.of(type.getEnumConstants()));
         } else if (type.isRecord()) {
-            return recordCoder(new Instance(type, arguments));
+            return recordCoder(type, arguments);
         } else if (type.isInterface() && type.isSealed()) {
             return sealedCoder(type, arguments);
         }
         throw unsupported(type);
     }
 
-    private Coder recordCoder(Instance instance) {
-        Coder known = records.get(instance);
+    private Coder recordCoder(Class<?> type, List<Coder> arguments) {
+        Map<List<Coder>, Coder> instances = records.computeIfAbsent(type, _ -> new HashMap<>());
+        Coder known = instances.get(arguments);
         if (known != null) {
             return known;
         }
-        var coder = new RecordCoder(instance.type());
-        records.put(instance, coder);
+        var coder = new RecordCoder(type);
+        instances.put(arguments, coder);
         var variables = new HashMap<Type, Coder>();
-        for (int i = 0; i < instance.arguments().size(); i++) {
-            variables.put(
-                    instance.type().getTypeParameters()[i], instance.arguments().get(i));
+        for (int i = 0; i < arguments.size(); i++) {
+            variables.put(type.getTypeParameters()[i], arguments.get(i));
         }
         var components = new ArrayList<Coder>();
-        for (RecordComponent component : instance.type().getRecordComponents()) {
+        for (RecordComponent component : type.getRecordComponents()) {
             try {
                 components.add(coderOf(component.getGenericType(), variables));
             } catch (IllegalArgumentException e) {
-                String place = instance.type().getSimpleName() + "." + component.getName();
+                String place = type.getSimpleName() + "." + component.getName();
                 throw new IllegalArgumentException(place + ": " + e.getMessage(), e);
             }
         }
-        coder.define(components);
+        coder.define(components, frequent.test(type));
         return coder;
     }
 

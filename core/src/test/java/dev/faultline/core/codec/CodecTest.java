@@ -104,6 +104,24 @@ class CodecTest {
     }
 
     @Test
+    void aLightCodecHasTheSameEncodingAndRefusals() {
+        Codec<Message> light = Codec.light(Message.class, Set.of(Yes.class));
+        for (int seed = 0; seed < 100; seed++) {
+            Message message = draw(new SplittableRandom(seed));
+            byte[] encoded = CODEC.encode(message);
+
+            assertThat(light.encode(message)).as("seed %d", seed).isEqualTo(encoded);
+            assertThat(light.decode(ByteBuffer.wrap(encoded)))
+                    .as("seed %d", seed)
+                    .isEqualTo(message);
+            assertThatThrownBy(() -> light.decode(ByteBuffer.wrap(encoded, 0, encoded.length - 1)))
+                    .isInstanceOf(MalformedMessage.class);
+        }
+        assertThatThrownBy(() -> Codec.light(Positive.class, Set.of()).decode(ByteBuffer.allocate(Integer.BYTES)))
+                .isInstanceOf(MalformedMessage.class);
+    }
+
+    @Test
     void aGenericSealedInterfacePassesItsArgumentsOn() {
         var value = new Maybes(List.of(new Just<>("a"), new Nothing<>()), new Just<>(7L));
         Codec<Maybes> codec = Codec.of(Maybes.class);

@@ -1,6 +1,7 @@
 package dev.faultline.replica.control;
 
 import dev.faultline.model.BadInput;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,9 @@ import java.util.regex.Pattern;
 
 /** How the JVMs of a run start and end. Each has the class path of its parent. */
 public final class Jvm {
+    /** Lies beside the jar that is the class path, if one was made. It fits any heap and collector. */
+    public static final String CLASS_ARCHIVE = "classes.jsa";
+
     private static final Pattern CHOOSES_COLLECTOR =
             Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final Pattern SIZES_HEAP = Pattern.compile("-Xm[sx].*|-XX:(Min|Initial|Max)(HeapSize|RAM).*");
@@ -27,7 +31,12 @@ public final class Jvm {
     }
 
     public static List<String> supervisor() {
-        List<String> options = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms8m", "-Xmx64m");
+        List<String> options = List.of(
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Xms8m",
+                "-Xmx64m",
+                "-Djdk.reflect.useNativeAccessorOnly=true");
         return command(options, "dev.faultline.replica.SupervisorMain");
     }
 
@@ -57,13 +66,30 @@ public final class Jvm {
         return command(options, "dev.faultline.replica.ReplicaMain");
     }
 
+    public static String program() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
     private static List<String> command(List<String> options, String mainClass) {
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(program());
+        String classPath = System.getProperty("java.class.path");
+        Path archive = Path.of(classPath).resolveSibling(CLASS_ARCHIVE);
+        if (Files.exists(archive)) {
+            // At its own address it needs no patching, so all processes share its pages.
+            command.addAll(List.of(
+                    "-XX:SharedArchiveFile=" + archive,
+                    "-XX:+UnlockDiagnosticVMOptions",
+                    "-XX:ArchiveRelocationMode=0"));
+        }
         // A killed JVM would leave its file of performance counters behind.
         command.add("-XX:-UsePerfData");
+        // The code that writes classes is hot only as a process starts, and is costly to compile.
+        command.addAll(List.of(
+                "-XX:CompileCommand=quiet",
+                "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0"));
         command.addAll(options);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
+        command.addAll(List.of("-cp", classPath, mainClass));
         return List.copyOf(command);
     }
 }

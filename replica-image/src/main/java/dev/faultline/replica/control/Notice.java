@@ -4,10 +4,12 @@ import dev.faultline.core.Report;
 import dev.faultline.core.codec.Codec;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** From a replica to its supervisor, and from there to the orchestrator. */
 public sealed interface Notice {
-    Codec<Notice> CODEC = Codec.of(Notice.class);
+    Codec<Notice> CODEC =
+            Codec.light(Notice.class, Set.of(Reports.class, Report.Delivered.class, Report.Executed.class));
 
     /**
      * The first notice on every connection, whose handshake has named the replica.

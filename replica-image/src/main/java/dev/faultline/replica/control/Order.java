@@ -7,10 +7,11 @@ import dev.faultline.core.memory.SymbolMap;
 import dev.faultline.model.plan.ExperimentPlan;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** From the orchestrator to a supervisor, and from there to its replica. Hearing one twice does no harm. */
 public sealed interface Order {
-    Codec<Order> CODEC = Codec.of(Order.class);
+    Codec<Order> CODEC = Codec.light(Order.class, Set.of());
 
     /** The first order on every connection. */
     record Assign(ExperimentPlan plan) implements Order {}
