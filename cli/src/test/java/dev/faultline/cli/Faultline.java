@@ -30,14 +30,20 @@ final class Faultline implements AutoCloseable {
     private int errSeen;
 
     Faultline(Path folder, String... args) throws IOException {
+        this(folder, List.of("JDK_JAVA_OPTIONS=" + QUICK_START), args);
+    }
+
+    /** {@code prefix} is what {@code env} takes before the command: variables, or a program that runs it. */
+    Faultline(Path folder, List<String> prefix, String... args) throws IOException {
         out = Files.createTempFile(folder, "out", ".txt");
         err = Files.createTempFile(folder, "err", ".txt");
         // A test run in the background of a script inherits an ignored SIGINT.
-        var command = new ArrayList<>(List.of("env", "--default-signal=INT", Outcome.ROOT + "/faultline"));
+        var command = new ArrayList<>(List.of("env", "--default-signal=INT"));
+        command.addAll(prefix);
+        command.add(Outcome.ROOT + "/faultline");
         command.addAll(List.of(args));
-        var builder = new ProcessBuilder(command);
-        builder.environment().put("JDK_JAVA_OPTIONS", QUICK_START);
-        process = builder.directory(folder.toFile())
+        process = new ProcessBuilder(command)
+                .directory(folder.toFile())
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();
@@ -75,6 +81,18 @@ final class Faultline implements AutoCloseable {
             matched.append(match.group());
         });
         return matched.toString();
+    }
+
+    /** Waits until the progress shows this time, or a later one. */
+    void awaitSecond(int second) {
+        double shown;
+        do {
+            shown = Double.parseDouble(awaitMessage("(?m)(?<=^ {0,9})\\d+\\.\\d(?=s )"));
+        } while (shown < second);
+    }
+
+    ProcessHandle handle() {
+        return process.toHandle();
     }
 
     /** The processes below the command, which {@link #survivors} remembers. */
