@@ -1,5 +1,7 @@
 package dev.faultline.model;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -38,6 +40,40 @@ class QuantitiesTest {
         assertThat(Quantities.parseShare("0.128%")).isEqualTo(0.00128);
         assertThat(Quantities.parseBandwidth("100mbit")).isEqualTo(100_000_000);
         assertThat(Quantities.parseBandwidth("2.5Gbit")).isEqualTo(2_500_000_000L);
+    }
+
+    @Test
+    void anyTextIsRefusedInOneLineOrReadAsAValueInRange() {
+        String[] pieces = ("0 1 9 100 999999999999999999999 000000000000 . . e - + , _ ns us µs ms s m h % % k m g t bit bit"
+                        + " Bit K NaN \n \t \0 \u0663 \u212a \ud83d")
+                .split(" ");
+        int[] read = new int[3];
+        for (long seed = 0; seed < 10_000L * Integer.getInteger("fuzz", 1); seed++) {
+            var random = new SplittableRandom(seed);
+            String text = random.ints(random.nextInt(6), 0, pieces.length)
+                    .mapToObj(piece -> pieces[piece])
+                    .collect(Collectors.joining());
+            read[0] += check(text, Quantities::parseDuration, Quantities::formatDuration, Duration.ZERO, Quantities.LONGEST);
+            read[1] += check(text, Quantities::parseShare, Quantities::formatShare, 0.0, 1.0);
+            read[2] += check(text, Quantities::parseBandwidth, Quantities::formatBandwidth, 1L, (long) 1e15);
+        }
+        assertThat(read).doesNotContain(0);
+    }
+
+    /** Returns 1 if the text was read. */
+    private static <T extends Comparable<T>> int check(
+            String text, Function<String, T> parse, Function<T, String> format, T least, T most) {
+        T value;
+        try {
+            value = parse.apply(text);
+        } catch (BadInput refusal) {
+            assertThat(refusal.getMessage()).as(text).doesNotContain("\n");
+            return 0;
+        } catch (RuntimeException e) {
+            throw new AssertionError(text, e);
+        }
+        assertThat(value).as(text).isBetween(least, most).isEqualTo(parse.apply(format.apply(value)));
+        return 1;
     }
 
     @Test

@@ -12,7 +12,8 @@ public final class Fuzz {
 
     private Fuzz() {}
 
-    public static void damage(byte[] valid, int seeds, Consumer<byte[]> parser) {
+    public static void damage(byte[] valid, int quickSeeds, Consumer<byte[]> parser) {
+        int seeds = quickSeeds * Integer.getInteger("fuzz", 1);
         parser.accept(valid);
         int refused = 0;
         for (int seed = 0; seed < seeds; seed++) {

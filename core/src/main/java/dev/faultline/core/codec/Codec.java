@@ -58,6 +58,8 @@ public final class Codec<T> {
             return value;
         } catch (BufferUnderflowException e) {
             throw new MalformedMessage("a " + type.getSimpleName() + " is cut short", e);
+        } catch (StackOverflowError _) {
+            throw new MalformedMessage("a " + type.getSimpleName() + " nests too deeply");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.faultline.core.codec;
 
+import dev.faultline.api.Frames;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -158,6 +159,58 @@ class CodecTest {
                 outcome = refusal;
             }
             assertThat(outcome).as("seed %d", seed).isNotEqualTo(CODEC.digest(message));
+        }
+    }
+
+    @Test
+    void anyDamageGivesARefusalOrAMessageThatCanBeSentOn() {
+        int[] edges = {0, 1, -1, 255, 1 << 24, Integer.MAX_VALUE, Integer.MIN_VALUE};
+        int seeds = 5_000 * Integer.getInteger("fuzz", 1);
+        int refused = 0;
+        for (int seed = 0; seed < seeds; seed++) {
+            var random = new SplittableRandom(seed);
+            ByteBuffer bytes = ByteBuffer.wrap(CODEC.encode(draw(random)));
+            for (int edits = random.nextInt(1, 5); edits > 0 && bytes.limit() > Integer.BYTES; edits--) {
+                int word = random.nextBoolean() ? edges[random.nextInt(edges.length)] : random.nextInt();
+                bytes.putInt(random.nextInt(bytes.limit() - Integer.BYTES + 1), word);
+            }
+            try {
+                Message message = CODEC.decode(bytes);
+                assertThat(CODEC.decode(ByteBuffer.wrap(CODEC.encode(message)))).as("seed %d", seed).isEqualTo(message);
+            } catch (MalformedMessage _) {
+                refused++;
+            } catch (RuntimeException | OutOfMemoryError e) {
+                throw new AssertionError("seed " + seed, e);
+            }
+        }
+        assertThat(refused).isBetween(seeds / 10, seeds * 9 / 10);
+    }
+
+    @Test
+    void refusesAMessageThatNestsWithoutEnd() {
+        record Chain(Optional<Chain> rest) {}
+        byte[] present = new byte[1 << 20];
+        Arrays.fill(present, (byte) 1);
+
+        assertThatThrownBy(() -> Codec.of(Chain.class).decode(ByteBuffer.wrap(present)))
+                .isInstanceOf(MalformedMessage.class)
+                .hasMessage("a Chain nests too deeply");
+    }
+
+    @Test
+    void aBundlesRequestsAreReadWithinItsBytesWhateverTheirLengthsSay() {
+        for (int seed = 0; seed < 5_000 * Integer.getInteger("fuzz", 1); seed++) {
+            var random = new SplittableRandom(seed);
+            ByteBuffer noise = ByteBuffer.allocate(random.nextInt(64));
+            while (noise.remaining() >= Integer.BYTES) {
+                noise.putInt(random.nextInt(4) == 0 ? random.nextInt() >> random.nextInt(32) : 4 * random.nextInt(3));
+            }
+            ByteBuffer rebuilt = ByteBuffer.allocate(noise.capacity());
+            for (var frames = new Frames.Reader(Bytes.wrap(noise.array())); frames.advance(); ) {
+                rebuilt.putInt(frames.frame().remaining()).put(frames.frame());
+            }
+
+            assertThat(rebuilt.flip()).as("seed %d", seed).isEqualTo(noise.slice(0, rebuilt.limit()));
         }
     }
 

@@ -59,7 +59,7 @@ record Document(Kind kind, String name, String place, Value spec) {
             Binder.fields(resource, "", FIELDS);
         }
         String kind = required(resource.get("kind"), "kind", "add kind: Experiment or kind: FaultSchedule");
-        if (kind.equals("List")) {
+        if (kind.endsWith("List")) {
             Binder.items(resource.get("items"), "items").forEach(item -> collect(item, documents));
         } else {
             documents.add(of(kind(resource.get("kind"), kind), Binder.fields(resource, "", FIELDS)));

@@ -1,5 +1,6 @@
 package dev.faultline.model.input;
 
+import org.yaml.snakeyaml.reader.UnicodeReader;
 import dev.faultline.model.BadInput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -53,8 +54,13 @@ public final class Source {
         return name;
     }
 
-    InputStream open() {
-        return new ByteArrayInputStream(bytes);
+    /** Without byte order marks: files that were joined have one each. */
+    String text() {
+        try (var reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            return reader.readAllAsString().replace("\n\uFEFF", "\n");
+        } catch (IOException _) {
+            throw new BadInput("is not UTF-8 text", "save it as UTF-8").in(name);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.faultline.model.input;
 
+import java.util.regex.Pattern;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Names;
 import java.io.Reader;
@@ -32,6 +33,7 @@ final class YamlReader {
     private static final int DEEPEST = 50;
     private static final int MOST_VALUES = 1_000_000;
     private static final int NO_BREAK_SPACE = 0xA0;
+    private static final Pattern ESCAPE = Pattern.compile("\\\\.");
 
     private final IntFunction<String> places;
     private int values;
@@ -41,15 +43,25 @@ final class YamlReader {
     }
 
     static List<Value> documents(Source source) {
-        return new YamlReader(line -> source.name() + ":" + line).read(new UnicodeReader(source.open()), source.name());
+        return new YamlReader(line -> source.name() + ":" + line).read(asYaml(source.text()), source.name());
+    }
+
+    /** Rewrites, line for line, what JSON allows and YAML 1.1 does not: tabs, {@code \/} and one object after another. */
+    private static String asYaml(String text) {
+        if (!text.stripLeading().startsWith("{")) {
+            return text;
+        }
+        return ESCAPE.matcher(text.replace('\t', ' '))
+                .replaceAll(escape -> escape.group().endsWith("/") ? "/" : "$0")
+                .replaceAll("(?<=})(\\s*\n)\\{", "$1--- {");
     }
 
     /** Reads the value that an option gives for a field. */
     static List<Value> option(String place, String yaml) {
-        return new YamlReader(_ -> place).read(new StringReader(yaml), place);
+        return new YamlReader(_ -> place).read(yaml, place);
     }
 
-    private List<Value> read(Reader text, String whole) {
+    private List<Value> read(String text, String whole) {
         var options = new LoaderOptions();
         options.setNestingDepthLimit(DEEPEST);
         options.setMaxAliasesForCollections(MOST_VALUES);
@@ -68,10 +80,7 @@ final class YamlReader {
                             "remove it, and save the file as UTF-8 text")
                     .in(whole);
         } catch (YAMLException e) {
-            throw (e.getCause() instanceof CharacterCodingException
-                            ? new BadInput("is not UTF-8 text", "save it as UTF-8")
-                            : new BadInput("malformed YAML: " + e.getMessage(), "simplify it"))
-                    .in(whole);
+            throw new BadInput("malformed YAML: " + e.getMessage(), "simplify it").in(whole);
         }
         return documents;
     }

@@ -42,14 +42,39 @@ class ResourcesTest {
         List<byte[]> saved = List.of(
                 ("\uFEFF" + FILE.replace("\n", "\r\n")).getBytes(StandardCharsets.UTF_8),
                 ("\uFEFF" + FILE).getBytes(StandardCharsets.UTF_16LE),
+                ("\uFEFF" + EXPERIMENT + "\uFEFF" + SCHEDULE).getBytes(StandardCharsets.UTF_8),
+                ("%YAML 1.1\n---\n---\n" + FILE + "...\n").getBytes(StandardCharsets.UTF_8),
                 FILE.strip().getBytes(StandardCharsets.UTF_8),
                 ("---\n" + FILE.replace("\n", "  \n") + "---\n# the end\n").getBytes(StandardCharsets.UTF_8),
                 ("#" + "😀".repeat(2000) + "\n# " + "😀".repeat(2000) + "\n" + FILE).getBytes(StandardCharsets.UTF_8));
         for (byte[] bytes : saved) {
-            assertThat(Resources.parse(Source.read(Files.write(folder.resolve("f.yaml"), bytes)))
+            assertThat(Resources.parse(Source.read(Files.write(folder.resolve("f (copy 2).YML"), bytes)))
                             .plan(PLANNER))
                     .isEqualTo(plan(FILE));
         }
+    }
+
+    @Test
+    void readsJsonAsToolsPrintIt() {
+        String experiment = """
+                {
+                \t"apiVersion": "faultline.dev\\/v1alpha1",
+                \t"kind":\t"Experiment", "metadata": {"name": "demo"},
+                \t"spec": {"algorithm": {"name": "minbft"}, "workload": {"rate": 5e2},
+                \t\t"faultSchedule": "trouble", "duration": "20s"}
+                }
+                """;
+        String schedule = """
+                {"apiVersion":"faultline.dev/v1alpha1","kind":"FaultSchedule","metadata":{"name":"trouble"},\
+                "spec":{"faults":[{"name":"a\\\\/\\u00e9","at":"10s","target":{"role":"leader"},"omission":{}}]}}
+                """;
+        RunPlan clean = plan(FILE.replace("name: silence", "name: a\\/é"));
+
+        assertThat(plan(experiment + schedule)).isEqualTo(clean);
+        assertThat(plan((experiment + "---\n" + schedule).replace("\n", "\r\n"))).isEqualTo(clean);
+        assertThat(plan("{\"kind\": \"ExperimentList\", \"items\": [" + experiment + "," + schedule + "]}")).isEqualTo(clean);
+        assertThatThrownBy(() -> plan(experiment + schedule.replace("10s", "10")))
+                .hasMessageStartingWith("demo.yaml:7: spec.faults[0].at");
     }
 
     @Test
@@ -202,7 +227,7 @@ class ResourcesTest {
     void anyDamageGivesAPlanOrOneLineThatNamesTheFile() {
         String alphabet = " \n\t:-[]{},&*!|>'\"%@#?\\.0e9<~\uFEFF";
         int refused = 0;
-        for (long seed = 0; seed < 3_000; seed++) {
+        for (long seed = 0; seed < 3_000L * Integer.getInteger("fuzz", 1); seed++) {
             var random = new SplittableRandom(seed);
             var yaml = new StringBuilder(FILE);
             for (int edits = random.nextInt(1, 4); edits > 0; edits--) {
