@@ -1,12 +1,12 @@
 package dev.faultline.model;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,16 +44,18 @@ class QuantitiesTest {
 
     @Test
     void anyTextIsRefusedInOneLineOrReadAsAValueInRange() {
-        String[] pieces = ("0 1 9 100 999999999999999999999 000000000000 . . e - + , _ ns us µs ms s m h % % k m g t bit bit"
-                        + " Bit K NaN \n \t \0 \u0663 \u212a \ud83d")
-                .split(" ");
+        String[] pieces =
+                ("0 1 9 100 999999999999999999999 000000000000 . . e - + , _ ns us µs ms s m h % % k m g t bit bit"
+                                + " Bit K NaN \n \t \0 \u0663 \u212a \ud83d")
+                        .split(" ", -1);
         int[] read = new int[3];
         for (long seed = 0; seed < 10_000L * Integer.getInteger("fuzz", 1); seed++) {
             var random = new SplittableRandom(seed);
             String text = random.ints(random.nextInt(6), 0, pieces.length)
                     .mapToObj(piece -> pieces[piece])
                     .collect(Collectors.joining());
-            read[0] += check(text, Quantities::parseDuration, Quantities::formatDuration, Duration.ZERO, Quantities.LONGEST);
+            read[0] += check(
+                    text, Quantities::parseDuration, Quantities::formatDuration, Duration.ZERO, Quantities.LONGEST);
             read[1] += check(text, Quantities::parseShare, Quantities::formatShare, 0.0, 1.0);
             read[2] += check(text, Quantities::parseBandwidth, Quantities::formatBandwidth, 1L, (long) 1e15);
         }

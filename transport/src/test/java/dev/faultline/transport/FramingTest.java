@@ -1,16 +1,16 @@
 package dev.faultline.transport;
 
-import java.util.TreeMap;
-import java.util.SplittableRandom;
-import java.util.List;
-import java.util.Arrays;
-import java.util.ArrayList;
 import static dev.faultline.transport.TestNode.message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class FramingTest {
@@ -95,7 +95,11 @@ class FramingTest {
         patch = switch (random.nextInt(3)) {
             case 0 -> patch;
             case 1 -> Arrays.copyOfRange(whole, from, from + patch.length);
-            default -> ByteBuffer.allocate(Framing.HEADER_BYTES).putInt(length).putInt(~length).array();
+            default ->
+                ByteBuffer.allocate(Framing.HEADER_BYTES)
+                        .putInt(length)
+                        .putInt(~length)
+                        .array();
         };
         int at = random.nextInt(5) == 0 ? 0 : random.nextInt(whole.length);
         int resume = Math.min(whole.length, at + (random.nextBoolean() ? patch.length : random.nextInt(60)));

@@ -1,6 +1,5 @@
 package dev.faultline.core.codec;
 
-import dev.faultline.api.Frames;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import dev.faultline.api.Batch;
 import dev.faultline.api.Bundle;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
+import dev.faultline.api.Frames;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -176,7 +176,9 @@ class CodecTest {
             }
             try {
                 Message message = CODEC.decode(bytes);
-                assertThat(CODEC.decode(ByteBuffer.wrap(CODEC.encode(message)))).as("seed %d", seed).isEqualTo(message);
+                assertThat(CODEC.decode(ByteBuffer.wrap(CODEC.encode(message))))
+                        .as("seed %d", seed)
+                        .isEqualTo(message);
             } catch (MalformedMessage _) {
                 refused++;
             } catch (RuntimeException | OutOfMemoryError e) {

@@ -1,6 +1,5 @@
 package dev.faultline.model.input;
 
-import org.yaml.snakeyaml.reader.UnicodeReader;
 import dev.faultline.model.BadInput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** The content of one file at one moment. */
 public final class Source {

@@ -71,8 +71,10 @@ class ResourcesTest {
         RunPlan clean = plan(FILE.replace("name: silence", "name: a\\/é"));
 
         assertThat(plan(experiment + schedule)).isEqualTo(clean);
-        assertThat(plan((experiment + "---\n" + schedule).replace("\n", "\r\n"))).isEqualTo(clean);
-        assertThat(plan("{\"kind\": \"ExperimentList\", \"items\": [" + experiment + "," + schedule + "]}")).isEqualTo(clean);
+        assertThat(plan((experiment + "---\n" + schedule).replace("\n", "\r\n")))
+                .isEqualTo(clean);
+        assertThat(plan("{\"kind\": \"ExperimentList\", \"items\": [" + experiment + "," + schedule + "]}"))
+                .isEqualTo(clean);
         assertThatThrownBy(() -> plan(experiment + schedule.replace("10s", "10")))
                 .hasMessageStartingWith("demo.yaml:7: spec.faults[0].at");
     }

@@ -35,7 +35,8 @@ class LimitsTest {
     @Test
     void ofASchedule() throws IOException {
         String head = FILE.substring(0, FILE.indexOf("    - name: silence"));
-        String fault = "{name: f%d, at: %<ds, duration: 1s, target: {role: leader}, network: {latency: 1ms, loss: 1%%}}";
+        String fault =
+                "{name: f%d, at: %<ds, duration: 1s, target: {role: leader}, network: {latency: 1ms, loss: 1%%}}";
 
         holds("faults in a schedule", 10_000, n -> plan(head + "    " + list(n, fault)));
     }
@@ -46,13 +47,16 @@ class LimitsTest {
                 apiVersion: faultline.dev/v1alpha1
                 kind: Campaign
                 metadata: {name: wide}
-                spec: {template: {algorithm: {name: minbft}, duration: 1s}, repetitions: 1, matrix: {workload.rate: %s}}
+                spec: {template: {algorithm: {name: minbft}, duration: 1s}, repetitions: 1, matrix: {workload.rate: RATES}}
                 """;
 
-        holds("runs of a campaign", 10_000, n -> Samples.parse(campaign.formatted(list(n, "%d")))
-                .campaigns()
-                .getFirst()
-                .plan(PLANNER, 1));
+        holds(
+                "runs of a campaign",
+                10_000,
+                n -> Samples.parse(campaign.replace("RATES", list(n, "%d")))
+                        .campaigns()
+                        .getFirst()
+                        .plan(PLANNER, 1));
     }
 
     @Test
@@ -71,7 +75,9 @@ class LimitsTest {
     }
 
     private static void holds(String row, int limit, IntFunction<Object> planning) throws IOException {
-        assertThat(Path.of("../docs/limits.md")).content().contains(String.format(Locale.ROOT, "| %s | %,d", row, limit));
+        assertThat(Path.of("../docs/limits.md"))
+                .content()
+                .contains(String.format(Locale.ROOT, "| %s | %,d", row, limit));
         assertThat(planning.apply(limit)).isNotNull();
         assertThatThrownBy(() -> planning.apply(limit + 1), row)
                 .isInstanceOf(BadInput.class)
