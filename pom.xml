@@ -180,6 +180,13 @@
       </modules>
     </profile>
     <profile>
+      <!-- No other build should have to fetch the peers. -->
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Apart from the plain build, so that a user's first run does not wait for them. -->
       <id>checks</id>
       <build>

@@ -1,0 +1,52 @@
+package dev.faultline.benchmarks;
+
+import dev.faultline.benchmarks.peers.PeerSystem;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One system under one load. Its name is its group and the system, as in {@code peak/raft}. */
+record Case(String name, Contender contender, Load load, int warmupSeconds) {
+    private static final int WARMUP = 15;
+    private static final Load LIGHT = Load.rate(1000);
+    private static final Load PEAK = Load.concurrency(16_384);
+
+    String group() {
+        return name.substring(0, name.indexOf('/'));
+    }
+
+    /** In the order of a round, in which Faultline and its peers alternate. */
+    static List<Case> all(Path command) {
+        var aeron = new Peer(PeerSystem.Name.AERON);
+        var jraft = new Peer(PeerSystem.Name.JRAFT);
+        var raft = new Faultline(command, "raft", List.of());
+        var cases = new ArrayList<>(List.of(
+                peak(command, "raft"),
+                new Case("peak/aeron", aeron, PEAK, WARMUP),
+                peak(command, "pbft"),
+                peak(command, "minbft"),
+                new Case("peak/jraft", jraft, Load.concurrency(2048), 4 * WARMUP),
+                peak(command, "hotstuff"),
+                peak(command, "jolteon"),
+                peak(command, "tee-rider"),
+                peak(command, "bullshark"),
+                new Case("light/aeron", aeron, LIGHT, 2 * WARMUP),
+                new Case("light/raft", raft, LIGHT, 2 * WARMUP),
+                new Case("light/jraft", jraft, LIGHT, 2 * WARMUP)));
+        cases.add(wide(command, "kv", PEAK, "application.name=kv"));
+        cases.add(wide(command, "bank", PEAK, "application.name=bank"));
+        cases.add(wide(command, "4KiB", Load.concurrency(1024), "workload.payloadBytes=4096"));
+        cases.add(wide(command, "64KiB", Load.concurrency(64), "workload.payloadBytes=65536"));
+        cases.add(wide(command, "signed", PEAK, "algorithm.parameters.signedRequests=true"));
+        cases.add(wide(command, "150ms", Load.concurrency(100_000), "network.latency=150ms"));
+        return cases;
+    }
+
+    private static Case peak(Path command, String algorithm) {
+        return new Case("peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, WARMUP);
+    }
+
+    private static Case wide(Path command, String name, Load load, String setting) {
+        return new Case("wide/" + name, new Faultline(command, "raft", List.of(setting)), load, WARMUP);
+    }
+}
