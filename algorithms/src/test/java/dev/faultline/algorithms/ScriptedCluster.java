@@ -10,6 +10,7 @@ import dev.faultline.api.Bytes;
 import dev.faultline.core.Catalog;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Deployment;
+import dev.faultline.core.Fingerprint;
 import dev.faultline.core.Node;
 import dev.faultline.core.Report;
 import dev.faultline.core.codec.Codec;
@@ -228,7 +229,7 @@ public class ScriptedCluster {
     /** The position at which the batch was executed, or zero. */
     public long positionOf(Batch batch) {
         return batchHashes.entrySet().stream()
-                .filter(entry -> entry.getValue() == batch.digest().first())
+                .filter(entry -> entry.getValue() == hashOf(batch))
                 .mapToLong(Map.Entry::getKey)
                 .min()
                 .orElse(0);
@@ -278,5 +279,13 @@ public class ScriptedCluster {
         assertThat(hash)
                 .as("agreement at position %d", position)
                 .isEqualTo(hashes.computeIfAbsent(position, _ -> hash));
+    }
+
+    private static long hashOf(Batch batch) {
+        long hash = 0;
+        for (Bundle bundle : batch.bundles()) {
+            hash = Fingerprint.next(hash, bundle, Fingerprint.of(bundle.requests()));
+        }
+        return hash;
     }
 }

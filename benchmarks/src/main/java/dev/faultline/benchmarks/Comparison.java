@@ -45,7 +45,8 @@ record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
         return new Comparison(machine, cases, ratios);
     }
 
-    private static Ratio latency(String name, ToDoubleFunction<Outcome> figure, Outcome ours, Outcome one, Outcome other) {
+    private static Ratio latency(
+            String name, ToDoubleFunction<Outcome> figure, Outcome ours, Outcome one, Outcome other) {
         double ratio = figure.applyAsDouble(ours) / Math.min(figure.applyAsDouble(one), figure.applyAsDouble(other));
         return new Ratio(
                 ours.name() + " " + name + " to the better peer",

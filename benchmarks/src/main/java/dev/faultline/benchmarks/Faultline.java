@@ -26,7 +26,12 @@ record Faultline(Path command, String algorithm, List<String> settings) implemen
                   warmup: %ds
                   duration: %ds
                 """.formatted(
-                algorithm, load.open() ? "rate" : "concurrency", load.size(), Load.PAYLOAD_BYTES, warmupSeconds, seconds));
+                        algorithm,
+                        load.open() ? "rate" : "concurrency",
+                        load.size(),
+                        Load.PAYLOAD_BYTES,
+                        warmupSeconds,
+                        seconds));
         String result = folder.resolve("result").toString();
         var run = new ArrayList<>(List.of(command.toString(), "run", file.toString(), "--json", "--out", result));
         settings.forEach(setting -> run.add("--set=" + setting));

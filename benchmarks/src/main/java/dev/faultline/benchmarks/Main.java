@@ -52,7 +52,8 @@ public final class Main implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         for (String name : wanted) {
-            if (known.stream().noneMatch(one -> one.name().equals(name) || one.group().equals(name))) {
+            if (known.stream()
+                    .noneMatch(one -> one.name().equals(name) || one.group().equals(name))) {
                 System.err.println("There is no case " + name + "; --help lists them.");
                 return BAD_INPUT;
             }

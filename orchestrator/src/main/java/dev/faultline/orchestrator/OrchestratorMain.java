@@ -3,6 +3,7 @@ package dev.faultline.orchestrator;
 import com.sun.net.httpserver.HttpServer;
 import dev.faultline.core.Catalog;
 import dev.faultline.model.BadInput;
+import dev.faultline.replica.control.HeapKeeper;
 import dev.faultline.replica.control.Jvm;
 import dev.faultline.replica.control.Setting;
 import dev.faultline.search.Bench;
@@ -30,6 +31,7 @@ public final class OrchestratorMain {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Jvm.haltOnUncaughtException();
+        HeapKeeper.startIfAsked();
         switch (String.join(" ", args)) {
             case "" -> serve(out());
             case "export" -> export(out());

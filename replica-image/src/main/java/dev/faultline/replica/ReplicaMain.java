@@ -14,6 +14,7 @@ import dev.faultline.core.pace.Tap;
 import dev.faultline.model.Quantities;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.replica.control.Address;
+import dev.faultline.replica.control.HeapKeeper;
 import dev.faultline.replica.control.Notice;
 import dev.faultline.replica.control.Order;
 import dev.faultline.replica.control.Setting;
@@ -52,6 +53,7 @@ public final class ReplicaMain {
     /** Arguments: the replica's id, its storage folder, and the address and port to listen on. */
     public static void main(String[] args) throws IOException, InterruptedException {
         Thread.setDefaultUncaughtExceptionHandler((_, error) -> die(error));
+        HeapKeeper.startIfAsked();
         BlockingQueue<Order> orders = new ArrayBlockingQueue<>(4096);
         DataInputStream input = new DataInputStream(System.in);
         System.setIn(InputStream.nullInputStream());

@@ -17,8 +17,11 @@ final class Framing {
     private static final int TAG_BYTES = 16;
     static final int OVERHEAD_BYTES = HEADER_BYTES + TAG_BYTES;
 
+    private static final byte[] NO_HASHES = {};
+
     private final Mac mac;
-    private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
+    private final ByteBuffer place = ByteBuffer.allocate(Long.BYTES + Integer.BYTES);
+    private @Nullable BlockHash blocks;
     private long frames;
 
     Framing(Mac mac) {
@@ -64,8 +67,23 @@ final class Framing {
     }
 
     private byte[] nextTag(ByteBuffer payload) {
-        mac.update(number.putLong(0, frames++).array());
+        place.putLong(0, frames++).putInt(Long.BYTES, payload.remaining());
+        byte[] hashes = payload.remaining() < BlockHash.BLOCK_BYTES ? NO_HASHES : blocks().shorten(payload);
+        mac.update(place.array());
+        mac.update(hashes);
         mac.update(payload);
         return Arrays.copyOf(mac.doFinal(), TAG_BYTES);
+    }
+
+    /** Its key comes from the HMACs of single bytes, which are shorter than what any tag covers. */
+    private BlockHash blocks() {
+        if (blocks == null) {
+            ByteBuffer key = ByteBuffer.allocate(BlockHash.BLOCK_BYTES);
+            for (byte part = 0; key.hasRemaining(); part++) {
+                key.put(mac.doFinal(new byte[] {part}));
+            }
+            blocks = new BlockHash(key.flip());
+        }
+        return blocks;
     }
 }

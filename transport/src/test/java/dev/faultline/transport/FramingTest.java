@@ -48,6 +48,20 @@ class FramingTest {
     }
 
     @Test
+    void aChangeToAnyByteOfALargeFrameIsNoticed() throws Exception {
+        byte[] large = message(2, 2 * BlockHash.BLOCK_BYTES + 100);
+        ByteBuffer frame = ByteBuffer.allocate(large.length + Framing.OVERHEAD_BYTES);
+        sending.write(frame, payload -> payload.put(large));
+        assertThat(receiving.read(frame.flip(), large.length)).isEqualTo(ByteBuffer.wrap(large));
+
+        for (int at = Framing.HEADER_BYTES; at < frame.capacity(); at++) {
+            byte[] changed = frame.array().clone();
+            changed[at] ^= (byte) (1 << (at % Byte.SIZE));
+            assertNotAuthentic(credentials.framing(DIALER, ACCEPTOR), ByteBuffer.wrap(changed));
+        }
+    }
+
+    @Test
     void aFrameCannotBeReflectedToItsSender() {
         assertNotAuthentic(credentials.framing(ACCEPTOR, DIALER), nextFrame());
     }
@@ -135,7 +149,7 @@ class FramingTest {
     }
 
     private static void assertNotAuthentic(Framing framing, ByteBuffer frame) {
-        assertThatThrownBy(() -> framing.read(frame, 10))
+        assertThatThrownBy(() -> framing.read(frame, frame.capacity()))
                 .isInstanceOf(ProtocolException.class)
                 .hasMessageContaining("not authentic");
     }

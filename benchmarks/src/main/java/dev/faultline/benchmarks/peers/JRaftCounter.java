@@ -54,7 +54,8 @@ record JRaftCounter(Layout layout) implements PeerSystem {
         // Its factory's server would listen on every interface.
         var server = new BoltRpcServer(new RpcServer(Layout.HOST, layout.port(replica, 0), true));
         RaftRpcServerFactory.addRaftRequestProcessors(server);
-        server.registerProcessor(new Increments(new RaftGroupService(GROUP, id(replica), options, server).start(false)));
+        server.registerProcessor(
+                new Increments(new RaftGroupService(GROUP, id(replica), options, server).start(false)));
         server.init(null);
     }
 
@@ -131,7 +132,8 @@ record JRaftCounter(Layout layout) implements PeerSystem {
             var reply = ReadIndexResponse.newBuilder().setIndex(payload.getLong(0));
             node.apply(new Task(
                     payload,
-                    status -> context.sendResponse(reply.setSuccess(status.isOk()).build())));
+                    status ->
+                            context.sendResponse(reply.setSuccess(status.isOk()).build())));
         }
 
         @Override

@@ -17,7 +17,7 @@ public record Layout(Path folder, List<Integer> ports) {
         var sockets = new ArrayList<ServerSocket>();
         try {
             while (sockets.size() < REPLICAS * PORTS_PER_REPLICA) {
-                sockets.add(new ServerSocket(0, 1, InetAddress.getByName(HOST)));
+                sockets.add(new ServerSocket(0, 1, InetAddress.ofLiteral(HOST)));
             }
             return new Layout(
                     folder, sockets.stream().map(ServerSocket::getLocalPort).toList());

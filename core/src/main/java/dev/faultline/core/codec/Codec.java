@@ -44,18 +44,27 @@ public final class Codec<T> {
         return new Codec<>(type, frequent::contains);
     }
 
+    Coder coder() {
+        return coder;
+    }
+
     public byte[] encode(T value) {
         return coder.encode(value);
     }
 
     /** Reads all that remains in the buffer. The value shares no memory with it. */
     public T decode(ByteBuffer source) {
+        T value = decodeNext(source);
+        if (source.hasRemaining()) {
+            throw new MalformedMessage(source.remaining() + " bytes follow a " + type.getSimpleName());
+        }
+        return value;
+    }
+
+    /** Reads one value, and leaves what follows it. */
+    public T decodeNext(ByteBuffer source) {
         try {
-            T value = type.cast(coder.read(source));
-            if (source.hasRemaining()) {
-                throw new MalformedMessage(source.remaining() + " bytes follow a " + type.getSimpleName());
-            }
-            return value;
+            return type.cast(coder.read(source));
         } catch (BufferUnderflowException e) {
             throw new MalformedMessage("a " + type.getSimpleName() + " is cut short", e);
         } catch (StackOverflowError _) {

@@ -44,6 +44,26 @@ sealed interface Sink {
             }
         }
 
+        int append(Coder coder, Object value) {
+            int start = length();
+            coder.write(this, value);
+            return length() - start;
+        }
+
+        int length() {
+            return space.position();
+        }
+
+        ByteBuffer written() {
+            return space.slice(0, length());
+        }
+
+        /** This one, or a new one if this has grown too large to keep. */
+        Writing emptied() {
+            space.clear();
+            return space.capacity() > MOST_KEPT_BYTES ? new Writing() : this;
+        }
+
         private byte[] copyFrom(int start) {
             return Arrays.copyOfRange(space.array(), space.arrayOffset() + start, space.position());
         }

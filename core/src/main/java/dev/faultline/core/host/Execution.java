@@ -73,24 +73,23 @@ final class Execution {
         }
         long totalBefore = total;
         var executed = new ArrayList<Report.Executed>();
+        long batchHash = 0;
         for (Bundle bundle : batch.bundles()) {
+            long requestsHash = Fingerprint.of(bundle.requests());
+            batchHash = Fingerprint.next(batchHash, bundle, requestsHash);
             if (!table.hasExecuted(bundle) && isGenuine(bundle)) {
                 pool.remove(bundle);
                 Bytes answer = execute(bundle);
                 table.add(bundle, answer);
                 executed.add(new Report.Executed(
-                        bundle.generator(),
-                        bundle.sequence(),
-                        Fingerprint.of(bundle.requests()),
-                        Fingerprint.of(answer)));
+                        bundle.generator(), bundle.sequence(), requestsHash, Fingerprint.of(answer)));
                 clients.accept(new Bundle.Reply(bundle.sequence(), answer));
             } else if (table.hasExecuted(bundle)) {
                 pool.remove(bundle);
             }
         }
         position++;
-        evidence.accept(
-                new Report.Delivered(position, batch.digest().first(), executed, (int) (total - totalBefore), total));
+        evidence.accept(new Report.Delivered(position, batchHash, executed, (int) (total - totalBefore), total));
     }
 
     private Bytes execute(Bundle bundle) {

@@ -3,6 +3,7 @@ package dev.faultline.core.storage;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.DurableMap;
 import dev.faultline.core.codec.Codec;
+import dev.faultline.core.codec.Encodings;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,13 +30,13 @@ public final class Store {
 
     private sealed interface Change {}
 
-    private record Put(String table, long key, Bytes value) implements Change {}
+    /** In the journal its value follows it, as {@link Bytes}. */
+    private record Put(String table, long key) implements Change {}
 
     private record Remove(String table, long from, long to) implements Change {}
 
-    private record Entry(List<Change> changes) {}
-
-    private static final Codec<Entry> ENTRIES = Codec.of(Entry.class);
+    private static final Codec<Change> CHANGES = Codec.of(Change.class);
+    private static final Codec<Bytes> VALUES = Codec.of(Bytes.class);
 
     private static final class Slot {
         final int bytes;
@@ -45,16 +46,16 @@ public final class Store {
 
         int segment = Integer.MAX_VALUE;
 
-        Slot(Bytes value) {
-            bytes = CHANGE_BYTES + value.length();
-            encoded = () -> value;
+        Slot(int valueBytes, Supplier<Bytes> encoded) {
+            bytes = CHANGE_BYTES + valueBytes;
+            this.encoded = encoded;
         }
     }
 
     private final Journal journal;
     private final Map<String, NavigableMap<Long, Slot>> tables = new TreeMap<>();
     private final Set<String> open = new HashSet<>();
-    private final List<Change> changes = new ArrayList<>();
+    private final Encodings changes = new Encodings();
     private final List<Slot> unplaced = new ArrayList<>();
     private final NavigableMap<Integer, Long> segmentBytes = new TreeMap<>();
     private long journalBytes;
@@ -64,7 +65,15 @@ public final class Store {
         this.journal = journal;
         journal.replay((entry, segment) -> {
             int bytes = entry.remaining();
-            ENTRIES.decode(entry).changes().forEach(this::apply);
+            while (entry.hasRemaining()) {
+                switch (CHANGES.decodeNext(entry)) {
+                    case Put put -> {
+                        Bytes value = VALUES.decodeNext(entry);
+                        apply(put, new Slot(value.length(), () -> value));
+                    }
+                    case Remove remove -> apply(remove);
+                }
+            }
             place(segment, bytes);
         });
     }
@@ -95,8 +104,9 @@ public final class Store {
             @Override
             public void replay(ObjIntConsumer<ByteBuffer> reader) {
                 tables.forEach((name, slots) -> slots.forEach((key, slot) -> {
-                    var entry = new Entry(List.of(new Put(name, key, slot.encoded.get())));
-                    reader.accept(ByteBuffer.wrap(ENTRIES.encode(entry)), 0);
+                    var entry = new Encodings();
+                    write(entry, new Put(name, key), slot);
+                    reader.accept(entry.take(), 0);
                 }));
             }
 
@@ -127,7 +137,7 @@ public final class Store {
     private void moveOutOf(int segment) {
         tables.forEach((name, slots) -> slots.forEach((key, slot) -> {
             if (slot.segment == segment) {
-                changes.add(new Put(name, key, slot.encoded.get()));
+                write(changes, new Put(name, key), slot);
                 unplaced.add(slot);
             }
         }));
@@ -136,10 +146,15 @@ public final class Store {
         }
     }
 
+    private static void write(Encodings entry, Put put, Slot slot) {
+        entry.append(CHANGES, put);
+        entry.append(VALUES, slot.encoded.get());
+    }
+
     private void append() {
-        byte[] entry = ENTRIES.encode(new Entry(changes));
-        changes.clear();
-        place(journal.append(ByteBuffer.wrap(entry)), entry.length);
+        ByteBuffer entry = changes.take();
+        int bytes = entry.remaining();
+        place(journal.append(entry), bytes);
     }
 
     private void place(int segment, long entryBytes) {
@@ -149,27 +164,22 @@ public final class Store {
         journalBytes += entryBytes;
     }
 
-    private void change(Change change) {
-        changes.add(change);
-        apply(change);
+    private void change(Remove remove) {
+        changes.append(CHANGES, remove);
+        apply(remove);
     }
 
-    private void apply(Change change) {
-        switch (change) {
-            case Put put -> {
-                var slot = new Slot(put.value());
-                unplaced.add(slot);
-                Slot replaced = slotsOf(put.table()).put(put.key(), slot);
-                liveBytes += slot.bytes - (replaced == null ? 0 : replaced.bytes);
-            }
-            case Remove remove -> {
-                Collection<Slot> removed = slotsOf(remove.table())
-                        .subMap(remove.from(), remove.to())
-                        .values();
-                removed.forEach(slot -> liveBytes -= slot.bytes);
-                removed.clear();
-            }
-        }
+    private void apply(Put put, Slot slot) {
+        unplaced.add(slot);
+        Slot replaced = slotsOf(put.table()).put(put.key(), slot);
+        liveBytes += slot.bytes - (replaced == null ? 0 : replaced.bytes);
+    }
+
+    private void apply(Remove remove) {
+        Collection<Slot> removed =
+                slotsOf(remove.table()).subMap(remove.from(), remove.to()).values();
+        removed.forEach(slot -> liveBytes -= slot.bytes);
+        removed.clear();
     }
 
     private NavigableMap<Long, Slot> slotsOf(String table) {
@@ -189,16 +199,21 @@ public final class Store {
         Table(String name, Codec<V> codec) {
             this.name = name;
             this.codec = codec;
-            slotsOf(name)
-                    .forEach((key, slot) ->
-                            keep(key, codec.decode(slot.encoded.get().asBuffer()), slot));
+            slotsOf(name).forEach((key, slot) -> {
+                V value = codec.decode(slot.encoded.get().asBuffer());
+                slot.encoded = encoding(value);
+                keep(key, value);
+            });
         }
 
-        private void keep(long key, V value, Slot slot) {
+        private Supplier<Bytes> encoding(V value) {
+            return () -> Bytes.wrap(codec.encode(value));
+        }
+
+        private void keep(long key, V value) {
             values.put(key, value);
             recent.set(placeOf(key), value);
             recentKeys[placeOf(key)] = key;
-            slot.encoded = () -> Bytes.wrap(codec.encode(value));
         }
 
         @Override
@@ -216,8 +231,10 @@ public final class Store {
             if (key == Long.MAX_VALUE) {
                 throw new IllegalArgumentException("no range could remove the key Long.MAX_VALUE from " + name);
             }
-            change(new Put(name, key, Bytes.wrap(codec.encode(value))));
-            keep(key, value, unplaced.getLast());
+            var put = new Put(name, key);
+            changes.append(CHANGES, put);
+            apply(put, new Slot(changes.appendAsBytes(codec, value), encoding(value)));
+            keep(key, value);
         }
 
         @Override

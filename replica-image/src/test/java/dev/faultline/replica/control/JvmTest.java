@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 class JvmTest {
     @Test
     void defaultsGiveWayOnlyToTheOptionsThatWouldClashWithThem() {
-        assertThat(Jvm.replica(List.of("-Dx=1"))).contains("-XX:+UseSerialGC", "-Xms96m", "-Dx=1");
-        assertThat(Jvm.replica(List.of("-XX:+UseZGC"))).contains("-Xms96m").doesNotContain("-XX:+UseSerialGC");
-        assertThat(Jvm.replica(List.of("-Xmx64m"))).contains("-XX:+UseSerialGC").doesNotContain("-Xms96m");
+        assertThat(Jvm.replica(List.of("-Dx=1"))).contains("-XX:+UseSerialGC", "-Xms48m", "-Dx=1");
+        assertThat(Jvm.replica(List.of("-XX:+UseZGC"))).contains("-Xms48m").doesNotContain("-XX:+UseSerialGC");
+        assertThat(Jvm.replica(List.of("-Xmx64m"))).contains("-XX:+UseSerialGC").doesNotContain("-Xms48m");
     }
 }
