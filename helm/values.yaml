@@ -32,6 +32,29 @@ runs:
     allowCustomReplicas: false
 
 monitoring:
+  # The chart's own Prometheus and Grafana. They take the operator's imagePullSecrets, nodeSelector and tolerations,
+  # and keep their data only as long as their pods.
+  prometheus:
+    enabled: true
+    image: quay.io/prometheus/prometheus:v3.5.5
+    # Between two scrapes.
+    interval: 1s
+    retention: 7d
+    retentionSize: 2GB
+    resources:
+      requests: {cpu: 50m, memory: 128Mi}
+      limits: {memory: 1Gi}
+  grafana:
+    enabled: true
+    image: docker.io/grafana/grafana:12.4.10
+    # A Secret of yours with the key admin-password. Empty for a generated password, which upgrades keep.
+    existingSecret: ""
+    # Of your own Prometheus, whose scrape interval prometheus.interval must then give. Empty for the chart's.
+    prometheusUrl: ""
+    resources:
+      requests: {cpu: 50m, memory: 192Mi}
+      limits: {memory: 1Gi}
+  # The rest is for a monitoring stack that you already have.
   # prometheus.io/* annotations on the operator's and the orchestrators' pods.
   scrapeAnnotations: true
   # For the Prometheus Operator, whose definitions must be installed.

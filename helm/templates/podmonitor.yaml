@@ -6,7 +6,11 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "faultline.labelsWith" (list . .Values.monitoring.podMonitor.labels) | nindent 4 }}
 spec:
+  {{- if .Values.watchNamespaces }}
+  namespaceSelector: {matchNames: {{ include "faultline.monitoring.namespaces" . }}}
+  {{- else }}
   namespaceSelector: {any: true}
+  {{- end }}
   selector:
     matchLabels:
       app.kubernetes.io/name: faultline

@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# The programs that a cluster is made of, and Prometheus for its tests. Needs conda.sh, debian.sh and state.sh.
+# The programs that a cluster is made of, and the Prometheus that its chart runs. Needs conda.sh, debian.sh and state.sh.
 
 KUBERNETES_VERSION=1.34.3
+# Debian's build cannot discover pods.
+PROMETHEUS_PACKAGE=prometheus=2.34.0
 
 # Each package, and the programs that are taken from it.
 declare -A CONDA_TOOLS=(
@@ -15,9 +17,9 @@ declare -A CONDA_TOOLS=(
 
 install_tools() {
   local package
-  for package in "${!CONDA_TOOLS[@]}"; do conda_install "$package"; done
+  for package in "${!CONDA_TOOLS[@]}" "$PROMETHEUS_PACKAGE"; do conda_install "$package"; done
   debian_install nft:nftables ip:iproute2 jq:jq openssl:openssl
-  debian_unpack containerd runc containernetworking-plugins busybox-static prometheus
+  debian_unpack containerd runc containernetworking-plugins busybox-static
 }
 
 # Links the programs into one folder, which leads the node's PATH: the packages bring others that would hide the user's.
@@ -27,6 +29,6 @@ link_tools() {
     for tool in ${CONDA_TOOLS[$package]}; do ln -s "$(conda_prefix "$package")/bin/$tool" "$DIR/bin"; done
   done
   ln -s -t "$DIR/bin" "$(debian_prefix containerd)"/usr/bin/{containerd,containerd-shim-runc-v2,ctr} \
-    "$(debian_prefix runc)/usr/sbin/runc" "$(debian_prefix prometheus)"/usr/bin/{prometheus,promtool}
+    "$(debian_prefix runc)/usr/sbin/runc"
   ln -s "$(debian_prefix containernetworking-plugins)/usr/lib/cni" "$DIR/cni"
 }

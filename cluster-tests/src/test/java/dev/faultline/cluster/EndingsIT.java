@@ -187,7 +187,15 @@ class EndingsIT {
 
     private static void awaitReconciliations(int count) {
         String pod = Command.run(
-                        "kubectl", "get", "pods", "-n", "faultline", "-o", "jsonpath={.items[0].metadata.name}")
+                        "kubectl",
+                        "get",
+                        "pods",
+                        "-l",
+                        Namespace.OPERATOR,
+                        "-n",
+                        "faultline",
+                        "-o",
+                        "jsonpath={.items[0].metadata.name}")
                 .ok();
         String metrics = "/api/v1/namespaces/faultline/pods/" + pod + ":8080/proxy/metrics";
         String series = "faultline_operator_reconcile_seconds_count.*success.*";

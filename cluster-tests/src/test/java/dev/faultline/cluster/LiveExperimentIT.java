@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -27,24 +25,12 @@ class LiveExperimentIT {
     @TempDir
     static Path folder;
 
-    private static Prometheus prometheus;
+    private static final Prometheus prometheus = new Prometheus();
 
     @BeforeAll
-    static void apply() throws IOException {
+    static void apply() {
         NAMESPACE.kubectl("apply", "-f", "examples/live.yaml").ok();
         NAMESPACE.awaitCondition("live", "Ready");
-        prometheus = new Prometheus(
-                folder,
-                NAMESPACE
-                        .list("pods", "app.kubernetes.io/component=orchestrator")
-                        .getFirst());
-    }
-
-    @AfterAll
-    static void stopPrometheus() {
-        if (prometheus != null) {
-            prometheus.close();
-        }
     }
 
     @Test
@@ -96,7 +82,7 @@ class LiveExperimentIT {
         assertThat(NAMESPACE.status("live").path("observedScheduleGeneration").asInt())
                 .isEqualTo(2);
         assertThat(containers()).isEqualTo(before);
-        assertThat(prometheus.query(series("replica_events_total", "change='started'")))
+        assertThat(prometheus.values(series("replica_events_total", "change='started'")))
                 .containsExactly(1.0, 1.0, 1.0);
     }
 
@@ -109,33 +95,6 @@ class LiveExperimentIT {
                 .isBetween(30.0, 70.0));
         assertThat(NAMESPACE.patch("experiment/live", "{\"replicas\": 5}").refusal())
                 .contains("spec.replicas", "cannot change");
-    }
-
-    @Test
-    @Order(5)
-    void everyQueryOfTheInstalledDashboardFindsData() {
-        JsonNode installed = Command.run(
-                        "kubectl", "get", "configmaps", "-n", "faultline", "-l", "grafana_dashboard=1", "-o", "json")
-                .json();
-        JsonNode dashboard =
-                Command.parse(installed.at("/items/0/data/experiment.json").asText());
-        List<String> queries = new ArrayList<>(dashboard.findValuesAsText("expr"));
-        assertThat(queries).hasSizeGreaterThan(dashboard.path("panels").size());
-        dashboard
-                .at("/templating/list")
-                .valueStream()
-                .filter(variable -> variable.path("type").asText().equals("query"))
-                .map(variable -> variable.path("query").asText())
-                .forEach(query -> queries.add(query.replaceAll(
-                        "label_values\\((.*), (\\w+)\\)", "$1 unless {$2='', __name__=~'faultline_.+'}")));
-
-        for (String query : queries) {
-            String filled = query.replace("$namespace", NAMESPACE.name())
-                    .replace("$experiment", "live")
-                    .replace("$__rate_interval", "10s");
-            eventually(() ->
-                    assertThat(prometheus.query(filled)).as(filled).isNotEmpty().allMatch(Double::isFinite));
-        }
     }
 
     @Test
@@ -224,7 +183,16 @@ class LiveExperimentIT {
 
         scaleOperator(0);
         try {
-            Command.run("kubectl", "wait", "--for=delete", "pods", "--all", "-n", "faultline", Namespace.TIMEOUT)
+            Command.run(
+                            "kubectl",
+                            "wait",
+                            "--for=delete",
+                            "pods",
+                            "-l",
+                            Namespace.OPERATOR,
+                            "-n",
+                            "faultline",
+                            Namespace.TIMEOUT)
                     .ok();
             eventually(() -> assertThat(prometheus.value(active)).isZero());
             awaitConfirmations();

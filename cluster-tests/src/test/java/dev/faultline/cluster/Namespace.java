@@ -20,6 +20,12 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Namespace implements BeforeAllCallback, AfterAllCallback {
     static final String TIMEOUT = "--timeout=150s";
 
+    /** For Helm: the node can pull no image. */
+    static final String OFFLINE = "--values=scripts/lib/cluster/values.yaml";
+
+    /** Selects its pod from among the chart's. */
+    static final String OPERATOR = "app.kubernetes.io/component=operator";
+
     private static boolean installed;
 
     private final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
@@ -35,6 +41,7 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback {
                             "./helm",
                             "--namespace=faultline",
                             "--create-namespace",
+                            OFFLINE,
                             "--wait",
                             TIMEOUT)
                     .ok();

@@ -4,86 +4,86 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
-/** A real Prometheus that scrapes one pod as its annotations ask. Debian's build has no Kubernetes discovery. */
-final class Prometheus implements AutoCloseable {
-    private final HttpClient http = HttpClient.newHttpClient();
-    private final String address;
-    private final Path log;
-    private final Process process;
-
-    Prometheus(Path folder, JsonNode pod) throws IOException {
-        JsonNode annotations = pod.at("/metadata/annotations");
-        assertThat(annotations.path("prometheus.io/scrape").asText()).isEqualTo("true");
-        String settings = """
-                global: {scrape_interval: 1s}
-                scrape_configs:
-                  - job_name: pods
-                    metrics_path: %s
-                    static_configs: [{targets: ["%s:%s"], labels: {namespace: %s}}]
-                """.formatted(
-                        annotations.path("prometheus.io/path").asText(),
-                        pod.at("/status/podIP").asText(),
-                        annotations.path("prometheus.io/port").asText(),
-                        pod.at("/metadata/namespace").asText());
-        try (var free = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
-            address = "127.0.0.1:" + free.getLocalPort();
-        }
-        Path config = Files.writeString(folder.resolve("prometheus.yml"), settings);
-        log = folder.resolve("prometheus.log");
-        process = new ProcessBuilder(
-                        "prometheus",
-                        "--config.file=" + config,
-                        "--storage.tsdb.path=" + folder.resolve("data"),
-                        "--web.listen-address=" + address)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-    }
+/** The chart's Prometheus, through its Service. */
+final class Prometheus {
+    private static final String API = "http://faultline-prometheus.faultline.svc.cluster.local:9090/api/v1/";
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
     /** The value of each series, now. */
-    List<Double> query(String expression) {
-        URI uri = URI.create(
-                "http://" + address + "/api/v1/query?query=" + URLEncoder.encode(expression, StandardCharsets.UTF_8));
+    List<Double> values(String expression) {
+        return get("query", Map.of("query", expression))
+                .path("result")
+                .valueStream()
+                .map(Prometheus::valueOf)
+                .toList();
+    }
+
+    double value(String expression) {
+        List<Double> values = values(expression);
+        assertThat(values).as(expression).hasSize(1);
+        return values.getFirst();
+    }
+
+    /** Each series has its {@code metric}, and a value for {@link #valueOf}. */
+    List<JsonNode> at(long epochMillis, String expression) {
+        return get("query", Map.of("query", expression, "time", seconds(epochMillis)))
+                .path("result")
+                .valueStream()
+                .toList();
+    }
+
+    /** Each series has its {@code metric} and its {@code values}, one for each second. */
+    List<JsonNode> between(long fromMillis, long toMillis, String expression) {
+        var parameters =
+                Map.of("query", expression, "start", seconds(fromMillis), "end", seconds(toMillis), "step", "1s");
+        return get("query_range", parameters).path("result").valueStream().toList();
+    }
+
+    List<String> labelValues(String selector, String label) {
+        return get("label/" + label + "/values", Map.of("match[]", selector))
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    static double valueOf(JsonNode series) {
+        return series.at("/value/1").asDouble(Double.NaN);
+    }
+
+    private static String seconds(long millis) {
+        return BigDecimal.valueOf(millis, 3).toPlainString();
+    }
+
+    private static JsonNode get(String path, Map<String, String> parameters) {
+        String query = parameters.entrySet().stream()
+                .map(entry -> encode(entry.getKey()) + "=" + encode(entry.getValue()))
+                .collect(Collectors.joining("&"));
         try {
-            if (!process.isAlive()) {
-                throw new IllegalStateException("Prometheus has ended: " + Files.readString(log));
-            }
-            HttpResponse<String> response =
-                    http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+            HttpResponse<String> response = HTTP.send(
+                    HttpRequest.newBuilder(URI.create(API + path + "?" + query)).build(),
+                    HttpResponse.BodyHandlers.ofString());
             assertThat(response.statusCode())
-                    .as("%s: %s", expression, response.body())
+                    .as("%s: %s", parameters, response.body())
                     .isEqualTo(200);
-            return Command.parse(response.body())
-                    .at("/data/result")
-                    .valueStream()
-                    .map(series -> series.at("/value/1").asDouble(Double.NaN))
-                    .toList();
+            return Command.parse(response.body()).path("data");
         } catch (IOException | InterruptedException e) {
             throw new AssertionError("Prometheus does not answer", e);
         }
     }
 
-    double value(String expression) {
-        List<Double> values = query(expression);
-        assertThat(values).as(expression).hasSize(1);
-        return values.getFirst();
-    }
-
-    @Override
-    public void close() {
-        process.destroyForcibly().onExit().join();
-        http.close();
+    private static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }
 }

@@ -62,6 +62,7 @@ final class OperatorLifecycle implements HealthCheck {
                 // However many orchestrators do not answer, no other resource waits for a thread.
                 .withExecutorService(Executors.newVirtualThreadPerTaskExecutor())
                 .withMetrics(new ReconcileMetrics(registry)));
+        registry.gauge("faultline.operator.watches.healthy", operator, watching -> isHealthy(watching) ? 1 : 0);
         var orchestrators = new OrchestratorClient(RunSecrets.keptIn(keySecret, client));
         InstantSource clock = InstantSource.system();
         var definitions = new ServedDefinitions(client::raw, clock);
@@ -124,9 +125,11 @@ final class OperatorLifecycle implements HealthCheck {
 
     @Override
     public HealthCheckResponse call() {
+        return HealthCheckResponse.named("watches").status(isHealthy(operator)).build();
+    }
+
+    private static boolean isHealthy(Operator operator) {
         var runtime = operator.getRuntimeInfo();
-        return HealthCheckResponse.named("watches")
-                .status(runtime.isStarted() && runtime.allEventSourcesAreHealthy())
-                .build();
+        return runtime.isStarted() && runtime.allEventSourcesAreHealthy();
     }
 }

@@ -1,5 +1,8 @@
 package dev.faultline.orchestrator;
 
+import dev.faultline.core.Deployment;
+import dev.faultline.core.codec.Codec;
+import dev.faultline.model.status.Progress;
 import dev.faultline.results.Recorder;
 import dev.faultline.results.RunEvent;
 import io.micrometer.core.instrument.Counter;
@@ -14,6 +17,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Turns a run's events into Prometheus metrics, on the run's thread. */
@@ -23,6 +27,8 @@ final class Metrics implements Recorder {
 
     /** A metric's name after {@code faultline.}, without the suffix of a counter. */
     private enum Name {
+        RUN_INFO("Always 1; its labels describe the run"),
+        RUN_ELAPSED_SECONDS("From time zero, so negative in the warm-up"),
         REQUESTS_OFFERED("Requests that were sent, or still waited for room at the end"),
         REQUESTS_CONFIRMED("Requests with enough matching replies"),
         REQUESTS_OUTSTANDING("Requests that were offered and are not confirmed"),
@@ -32,6 +38,7 @@ final class Metrics implements Recorder {
         FAULT_ACTIVE("1 from when the replicas confirm a fault until they confirm its end"),
         REPLICA_UP("1 while the replica's process works"),
         REPLICA_EVENTS("Starts and ends of the replica's processes"),
+        REPLICA_POSITION("The position of the last batch that the replica delivered"),
         REPLICA_CPU_SECONDS("Processor time of the replica's processes"),
         REPLICA_MEMORY_BYTES("Resident memory of the replica's process"),
         REPLICA_SENT_BYTES("Bytes sent to replicas and clients"),
@@ -60,6 +67,7 @@ final class Metrics implements Recorder {
     private final Counter offered;
     private final Counter confirmed;
     private final AtomicLong outstanding;
+    private final List<AtomicLong> positions;
     /** The activations that have fired and are not lifted. */
     private final Map<Integer, Tags> activations = new HashMap<>();
 
@@ -75,6 +83,9 @@ final class Metrics implements Recorder {
         offered = counter(Name.REQUESTS_OFFERED, Tags.empty());
         confirmed = counter(Name.REQUESTS_CONFIRMED, Tags.empty());
         outstanding = gauge(Name.REQUESTS_OUTSTANDING, Tags.empty());
+        positions = IntStream.range(0, replicas)
+                .mapToObj(replica -> gauge(Name.REPLICA_POSITION, of(replica)))
+                .toList();
         gauge(Name.LEADER, Tags.empty()).set(NO_LEADER);
         // A counter that first appears at 1 shows no increase.
         counter(Name.LEADER_CHANGES, Tags.empty());
@@ -84,6 +95,33 @@ final class Metrics implements Recorder {
                 counter(Name.REPLICA_EVENTS, of(replica).and("change", change));
             }
         }
+    }
+
+    /** Each type of message starts at zero, or the burst of a first view change would show no increase. */
+    void describe(Deployment deployment, String engine) {
+        gauge(
+                        Name.RUN_INFO,
+                        Tags.of(
+                                "algorithm",
+                                deployment.algorithm().name(),
+                                "replicas",
+                                String.valueOf(replicas),
+                                "engine",
+                                engine))
+                .set(1);
+        for (String type : Codec.of(deployment.algorithm().messageType()).typeNames()) {
+            IntStream.range(0, replicas).forEach(replica -> record(new RunEvent.Traffic(0, replica, type, 0, 0, 0)));
+        }
+    }
+
+    /** Any thread may ask for the progress. */
+    void follow(Supplier<Progress> progress) {
+        Gauge.builder(
+                        Name.RUN_ELAPSED_SECONDS.dotted(),
+                        () -> (double) progress.get().elapsedMs() / 1e3)
+                .description(Name.RUN_ELAPSED_SECONDS.help)
+                .tags(common)
+                .register(registry);
     }
 
     @Override
@@ -98,6 +136,7 @@ final class Metrics implements Recorder {
                 outstanding.addAndGet(-batch.intendedNs().length);
                 latency.record(batch);
             }
+            case RunEvent.Delivered batch -> positions.get(batch.replica()).setRelease(batch.position());
             case RunEvent.LeaderSeen seen -> record(seen);
             case RunEvent.FaultFired fired -> {
                 Tags fault = Tags.of("fault", fired.name(), "kind", fired.kind());

@@ -202,7 +202,7 @@ final class PodRun {
             environment.putAll(PluginJar.describe(run.jars()));
             var info = new RunInfo(first, run.pods(), "kubernetes", choice.name(), Instant.now(), environment);
             LinkEngine links = netem != null && choice.isNetem() ? netem : LinkEngine.USERSPACE;
-            launch(first, run.deployment(), links, Spool.create(settings.out(), info));
+            launch(info, run.deployment(), links, Spool.create(settings.out(), info));
         } catch (IOException | RuntimeException e) {
             settle(failure(CANNOT_START, e));
         }
@@ -211,14 +211,17 @@ final class PodRun {
         }
     }
 
-    private void launch(RunPlan first, Deployment deployment, LinkEngine links, Spool spool) throws IOException {
+    private void launch(RunInfo info, Deployment deployment, LinkEngine links, Spool spool) throws IOException {
+        RunPlan first = info.plan();
         Orchestrator started;
         try {
             Metrics metrics = new Metrics(
                     registry, first.experiment().name(), first.experiment().replicas());
+            metrics.describe(deployment, info.networkEngine());
             ReplicaLogs logs = ReplicaLogs.createIn(settings.out());
             started = new Orchestrator(
                     first, deployment, spool.andThen(metrics), logs, settings.control(), settings.secret(), links);
+            metrics.follow(() -> started.view().progress());
         } catch (IOException | RuntimeException e) {
             spool.close();
             throw e;

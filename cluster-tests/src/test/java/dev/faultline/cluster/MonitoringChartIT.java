@@ -1,0 +1,126 @@
+package dev.faultline.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The chart's Prometheus and Grafana as objects. Grafana's pod never starts here, for want of its image. */
+class MonitoringChartIT {
+    @RegisterExtension
+    static final Namespace NAMESPACE = new Namespace();
+
+    private static final String OFF = "monitoring.prometheus.enabled=false";
+
+    @Test
+    void theNotesLeadToGrafanaAndItsPasswordSurvivesAnUpgrade() {
+        try {
+            String notes = upgrade(true);
+            String printPassword = notes.lines()
+                    .filter(line -> line.contains("kubectl get secret"))
+                    .findAny()
+                    .orElseThrow();
+            String password = Command.run("sh", "-c", printPassword).ok();
+            upgrade(true);
+
+            assertThat(password)
+                    .matches("\\w{32}\n")
+                    .isEqualTo(Command.run("sh", "-c", printPassword).ok());
+            assertThat(notes)
+                    .containsOnlyOnce("port-forward")
+                    .contains("kubectl port-forward -n faultline service/faultline-grafana 3000\n");
+            JsonNode service = installed("service").path("spec");
+            JsonNode pod = installed("deployment").at("/spec/template");
+            assertThat(service.at("/ports/0/port").asInt()).isEqualTo(3000);
+            assertThat(pod.at("/metadata/labels").properties())
+                    .containsAll(service.path("selector").properties());
+            assertThat(pod.findValue("secretKeyRef").path("name"))
+                    .isEqualTo(installed("secret").at("/metadata/name"));
+            assertThat(installed("configmap").path("data").fieldNames())
+                    .toIterable()
+                    .containsExactlyInAnyOrderElementsOf(pod.findValuesAsText("subPath"));
+            assertThat(installed("configmap").at("/data/datasources.yaml").asText())
+                    .contains("url: \"http://faultline-prometheus:9090\"");
+        } finally {
+            upgrade(false);
+        }
+    }
+
+    @Test
+    void byDefaultBothAreOnAndPassTheRestrictedLevel() {
+        NAMESPACE
+                .kubectl("label", "namespace", NAMESPACE.name(), "pod-security.kubernetes.io/warn=restricted")
+                .ok();
+        String manifests = render("--show-only=templates/prometheus.yaml", "--show-only=templates/grafana.yaml")
+                .ok();
+
+        assertThat(Command.run(
+                                manifests,
+                                List.of("kubectl", "create", "--dry-run=server", "--warnings-as-errors", "-f", "-"))
+                        .ok())
+                .contains("deployment.apps/trial-prometheus", "deployment.apps/trial-grafana");
+        assertThat(render("--show-only=templates/grafana.yaml").ok())
+                .as("each install has a password of its own")
+                .isNotEqualTo(render("--show-only=templates/grafana.yaml").ok());
+    }
+
+    @Test
+    void switchedOffOnlyThePodMonitorAndTheDashboardsRemain() {
+        String manifests = render(
+                        "--set=" + OFF + ",monitoring.grafana.enabled=false,monitoring.podMonitor.enabled=true")
+                .ok();
+
+        assertThat(manifests)
+                .contains("kind: PodMonitor", "grafana_dashboard: \"1\"")
+                .doesNotContain("trial-prometheus", "trial-grafana");
+    }
+
+    @Test
+    void grafanaNeedsSomePrometheusAndMayTakeAnothersSecret() {
+        assertThat(render("--set=" + OFF).refusal()).contains("monitoring.grafana.prometheusUrl");
+        assertThat(render(
+                                "--show-only=templates/grafana.yaml",
+                                "--set=" + OFF
+                                        + ",monitoring.grafana.prometheusUrl=http://mine:9090,monitoring.grafana.existingSecret=own")
+                        .ok())
+                .contains("url: \"http://mine:9090\"", "secretKeyRef: {name: \"own\"")
+                .doesNotContain("kind: Secret");
+    }
+
+    @Test
+    void limitedToNamespacesPrometheusHasNoRightBeyondThem() {
+        assertThat(render("--show-only=templates/prometheus.yaml", "--set=watchNamespaces={lab}")
+                        .ok())
+                .contains("names: [\"lab\",\"" + NAMESPACE.name() + "\"]", "kind: RoleBinding", "namespace: lab")
+                .doesNotContain("ClusterRole");
+    }
+
+    private static Command render(String... options) {
+        return Command.run(
+                "",
+                Stream.concat(
+                                Stream.of("helm", "template", "trial", "./helm", "-n", NAMESPACE.name()),
+                                Stream.of(options))
+                        .toList());
+    }
+
+    private static String upgrade(boolean grafana) {
+        return Command.run(
+                        "helm",
+                        "upgrade",
+                        "faultline",
+                        "./helm",
+                        "--namespace=faultline",
+                        "--reuse-values",
+                        "--set=monitoring.grafana.enabled=" + grafana)
+                .ok();
+    }
+
+    private static JsonNode installed(String kind) {
+        return Command.run("kubectl", "get", kind, "faultline-grafana", "-n", "faultline", "-o", "json")
+                .json();
+    }
+}
