@@ -31,6 +31,12 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.16.9</version>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,7 +14,11 @@ record RestApi(PodRun run, PrometheusMeterRegistry registry, String secret) {
     private static final Duration OPERATORS_ANSWER = Duration.ofSeconds(15);
 
     HttpServer listen(InetSocketAddress address) throws IOException {
-        var steering = new ResourceSteering(run, OPERATORS_ANSWER);
+        return listen(address, OPERATORS_ANSWER);
+    }
+
+    HttpServer listen(InetSocketAddress address, Duration operatorsAnswer) throws IOException {
+        var steering = new ResourceSteering(run, operatorsAnswer);
         return new LivePage(run::orchestrator, steering)
                 .addTo(new Routes(secret))
                 .put("/api/spec", SpecUpdate.class, "a spec", update -> putSpec(update, steering))

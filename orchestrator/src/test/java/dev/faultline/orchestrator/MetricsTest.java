@@ -86,6 +86,16 @@ class MetricsTest {
         assertThat(value("algorithm_metric", one, "name=\"view\"")).isEqualTo(3);
     }
 
+    @Test
+    void aReplicasPositionIsThatOfItsLastDeliveryEvenAfterAWipe() {
+        metrics.record(new RunEvent.Delivered(0, 9, 1, 0, 0));
+        metrics.record(new RunEvent.Delivered(1, 9, 1, 0, 0));
+        metrics.record(new RunEvent.Delivered(1, 1, 1, 0, 0));
+
+        assertThat(value("replica_position", "replica=\"0\"")).isEqualTo(9);
+        assertThat(value("replica_position", "replica=\"1\"")).isEqualTo(1);
+    }
+
     private double value(String name, String... labels) {
         return new Scrape(registry.scrape()).find(name, labels).orElseThrow();
     }

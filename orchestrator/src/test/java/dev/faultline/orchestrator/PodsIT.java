@@ -10,6 +10,7 @@ import dev.faultline.replica.SupervisorMain;
 import dev.faultline.replica.control.Setting;
 import dev.faultline.results.Results;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,6 +77,13 @@ class PodsIT {
         double omitted = omittedBy2(api);
         pods.set(2, supervisor(2, control));
         patiently().until(() -> api.metric("replica_up", "replica=\"2\"") == 1 && omittedBy2(api) > omitted);
+        var description = new Description();
+        HttpResponse<String> live = api.send("GET", "/api/live", "Bearer " + Api.SECRET, "");
+        description.check(live, "");
+        assertThat(live.body())
+                .as("a row of each kind")
+                .contains("\"second\"", "\"fromMs\"", "\"cores\"", "\"omitted\"");
+        description.check(api.send("GET", "/api/state", "Bearer " + Api.SECRET, ""), "");
 
         orchestrator.process().destroy();
         pods.forEach(pod -> pod.process().destroy());

@@ -109,6 +109,11 @@ class RestApiTest {
         assertThat(started.phase()).isEqualTo(Phase.Starting);
         assertThat(started.replicas()).isEqualTo(3);
         assertThat(started.message()).contains("replicas [0, 1, 2]");
+        assertThat(api.metric("run_info", "algorithm=\"minbft\"", "replicas=\"3\"", "engine=\"userspace\""))
+                .isOne();
+        assertThat(api.metric("replica_messages_total", "type=\"ViewChange\""))
+                .as("before the first one")
+                .isZero();
 
         assertThat(api.put("2", ", 'replicas': 5", "").refusal())
                 .as("a revision that was seen")
