@@ -5,6 +5,7 @@ import dev.faultline.model.status.Summary;
 import dev.faultline.results.CampaignSummary;
 import dev.faultline.results.CampaignSummary.Group;
 import dev.faultline.results.Estimate;
+import dev.faultline.results.Recoveries;
 import dev.faultline.results.RunInfo;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -86,10 +87,17 @@ final class CampaignText {
         columns.add(new Column("P99", group -> spell(group.latencyMs().p99(), Figures::span)));
         columns.add(new Column("LONGEST STALL", group -> spell(group.longestStallMs(), Figures::span)));
         if (summary.runs().stream().anyMatch(run -> !run.faults().isEmpty())) {
-            columns.add(new Column("RECOVERY", group -> spell(group.recoveryMs(), Figures::span)));
+            columns.add(new Column(
+                    "RECOVERY",
+                    group -> group.hasUnclearRecovery()
+                            ? Recoveries.UNCLEAR
+                            : spell(group.clearRecoveryMs(), Figures::span)));
         }
         addTable(columns);
         lines.add("\n  Means; ± is the 95% confidence interval. A dash: not every run yielded the figure.");
+        if (summary.groups().stream().anyMatch(Group::hasUnclearRecovery)) {
+            lines.add("  " + Recoveries.LEGEND);
+        }
     }
 
     private void addTable(List<Column> columns) {

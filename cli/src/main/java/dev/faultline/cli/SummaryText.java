@@ -2,6 +2,7 @@ package dev.faultline.cli;
 
 import dev.faultline.model.status.Summary;
 import dev.faultline.results.InjectionRows;
+import dev.faultline.results.Recoveries;
 import dev.faultline.results.RunInfo;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,9 +125,7 @@ final class SummaryText {
                         Figures.moment(fault.appliedAtMs()),
                         Figures.moment(fault.liftedAtMs()),
                         Figures.span(fault.stallMs()),
-                        fault.stallMs() != null && fault.recoveryMs() == null
-                                ? "never"
-                                : Figures.span(fault.recoveryMs())));
+                        Recoveries.spell(fault, Figures::span)));
         table.finish();
         noteMore(faults.size());
     }

@@ -54,6 +54,7 @@ public record CampaignSummary(
      * @param lost those that have no folder, and count as failed
      * @param capacity null unless it was searched for
      * @param recoveryMs of each run's slowest recovery
+     * @param clearRecoveryMs the same without those that are noise; reports show this one
      * @param memory null if no memory fault fired
      */
     public record Group(
@@ -68,12 +69,18 @@ public record CampaignSummary(
             Latency latencyMs,
             Estimate longestStallMs,
             Estimate recoveryMs,
+            Estimate clearRecoveryMs,
             Estimate leaderChanges,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             OutcomeRates memory) {
         public Group {
             lost = Objects.requireNonNullElse(lost, List.of());
+            clearRecoveryMs = Objects.requireNonNullElse(clearRecoveryMs, recoveryMs);
+        }
+
+        public boolean hasUnclearRecovery() {
+            return recoveryMs.mean() != null && clearRecoveryMs.mean() == null;
         }
     }
 
@@ -174,7 +181,8 @@ public record CampaignSummary(
                         estimate(samples, run -> run.latencyMs().p999()),
                         estimate(samples, run -> run.latencyMs().max())),
                 estimate(samples, Summary::longestStallMs),
-                estimate(samples, CampaignSummary::slowestRecovery),
+                estimate(samples, Recoveries::slowest),
+                estimate(samples, Recoveries::slowestClear),
                 estimate(samples, Summary::leaderChanges),
                 OutcomeRates.of(runs));
     }
@@ -186,18 +194,5 @@ public record CampaignSummary(
                 .map(run -> Optional.ofNullable(run.partial() ? null : figure.apply(run))
                         .map(Number::doubleValue))
                 .toList());
-    }
-
-    private static @Nullable Double slowestRecovery(Summary run) {
-        Double slowest = null;
-        for (Summary.FaultResult fault : run.faults()) {
-            Double recovery = fault.recoveryMs();
-            if (recovery != null) {
-                slowest = slowest == null ? recovery : Math.max(slowest, recovery);
-            } else if (fault.stallMs() != null) {
-                return null;
-            }
-        }
-        return slowest;
     }
 }

@@ -20,7 +20,8 @@ final class Comparison {
 
     private Comparison() {}
 
-    static CampaignSummary of(List<Entry> entries) {
+    /** @param campaigns those that the entries come from, whose caveats hold for the comparison too */
+    static CampaignSummary of(List<Entry> entries, List<CampaignSummary> campaigns) {
         Map<Map<String, Object>, List<Finished>> bySetting = new LinkedHashMap<>();
         for (Entry entry : entries) {
             List<Finished> same = bySetting.computeIfAbsent(entry.setting(), _ -> new ArrayList<>());
@@ -48,7 +49,12 @@ final class Comparison {
                 .distinct()
                 .limit(4)
                 .collect(Collectors.joining(", "));
-        return CampaignSummary.of(names, 1, false, parameters, List.copyOf(bySetting.values()));
+        return CampaignSummary.of(
+                names,
+                campaigns.stream().mapToInt(CampaignSummary::parallelism).max().orElse(1),
+                campaigns.stream().anyMatch(CampaignSummary::partial),
+                parameters,
+                List.copyOf(bySetting.values()));
     }
 
     /** It would narrow the confidence interval without adding evidence. */

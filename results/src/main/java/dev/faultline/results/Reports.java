@@ -1,8 +1,10 @@
 package dev.faultline.results;
 
 import com.fasterxml.jackson.core.JacksonException;
+import dev.faultline.model.BadInput;
 import dev.faultline.model.status.Summary;
 import dev.faultline.results.CampaignSummary.Finished;
+import dev.faultline.results.CampaignSummary.Probe;
 import dev.faultline.results.report.ComparisonReport;
 import dev.faultline.results.report.RunReport;
 import java.io.IOException;
@@ -57,22 +59,57 @@ public final class Reports {
 
     private static CampaignSummary compare(List<Path> dirs) throws IOException {
         var entries = new ArrayList<Comparison.Entry>();
+        var campaigns = new ArrayList<CampaignSummary>();
         for (Path dir : dirs) {
-            List<List<Path>> groups = campaignIn(new ResultFolder(dir))
-                    .map(campaign -> campaign.groups().stream()
-                            .map(group ->
-                                    group.folders().stream().map(dir::resolve).toList())
-                            .toList())
-                    .orElse(List.of(List.of(dir)));
-            // A campaign's repetitions stay together, though their roles may have fallen on other replicas.
-            for (List<Path> repetitions : groups) {
-                for (Path run : repetitions) {
-                    entries.add(new Comparison.Entry(
-                            new Finished(run.toString(), Results.finish(run)), settingOf(repetitions.getFirst())));
+            Optional<CampaignSummary> campaign = campaignIn(new ResultFolder(dir));
+            if (campaign.isEmpty()) {
+                entries.add(new Comparison.Entry(new Finished(dir.toString(), Results.finish(dir)), settingOf(dir)));
+            } else {
+                campaigns.add(campaign.get());
+                for (CampaignSummary.Group group : campaign.get().groups()) {
+                    entries.addAll(entriesOf(dir, group));
                 }
             }
         }
-        return Comparison.of(entries);
+        return Comparison.of(entries, campaigns);
+    }
+
+    /** Repetitions stay together, though their roles fell on other replicas or their searches ended at other rates. */
+    private static List<Comparison.Entry> entriesOf(Path dir, CampaignSummary.Group group) throws IOException {
+        if (!group.lost().isEmpty()) {
+            throw new BadInput(
+                    dir + " has no result of " + group.lost().getFirst().run() + ", which may have been its worst run",
+                    "name the folders of the runs to compare");
+        }
+        var entries = new ArrayList<Comparison.Entry>();
+        for (String folder : group.folders()) {
+            Map<String, Object> setting = settingOf(dir.resolve(group.folders().getFirst()));
+            if (group.capacity() != null) {
+                setting.remove("workload.rate");
+            }
+            entries.add(new Comparison.Entry(
+                    new Finished(
+                            dir.resolve(folder).toString(),
+                            Results.finish(dir.resolve(folder)),
+                            searchFor(folder, group, dir)),
+                    setting));
+        }
+        return entries;
+    }
+
+    /** The probes of the search for which this run stands. */
+    private static List<Probe> searchFor(String folder, CampaignSummary.Group group, Path dir) {
+        return group.probes().stream()
+                .filter(standing -> standing.folder().equals(folder))
+                .flatMap(standing ->
+                        group.probes().stream().filter(probe -> probe.repetition() == standing.repetition()))
+                .map(probe -> new Probe(
+                        probe.repetition(),
+                        probe.rate(),
+                        probe.passed(),
+                        dir.resolve(probe.folder()).toString(),
+                        probe.warnings()))
+                .toList();
     }
 
     private static Map<String, Object> settingOf(Path run) throws IOException {

@@ -156,7 +156,6 @@ final class Warnings {
         }
     }
 
-    /** A harmless fault has a longest stall too, which may come at any time. */
     private void ofRecovery(History history, Stalls stalls) {
         Set<String> named = new HashSet<>();
         for (Activation activation : history.activations()) {
@@ -164,7 +163,7 @@ final class Warnings {
             Long recoveryNs = stalls.recoveryNs(activation);
             if (stall != null
                     && recoveryNs != null
-                    && stall.lengthNs() < recoveryNs / 10
+                    && Recoveries.isUnclear((double) stall.lengthNs(), (double) recoveryNs)
                     && named.add(activation.fired().name())) {
                 add(
                         "The longest stall under fault %s lasted only %s and ended %s after its start, so that recovery time may have another cause.",

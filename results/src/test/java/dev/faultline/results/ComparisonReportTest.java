@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.status.Summary;
 import dev.faultline.results.CampaignSummary.Finished;
+import dev.faultline.results.CampaignSummary.Probe;
 import dev.faultline.results.report.ComparisonReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,8 +47,12 @@ class ComparisonReportTest {
         groups.add(runs);
     }
 
+    private CampaignSummary summary() {
+        return CampaignSummary.of("test", 1, false, parameters, groups);
+    }
+
     private String page() throws IOException {
-        return ComparisonReport.of(CampaignSummary.of("test", 1, false, parameters, groups));
+        return ComparisonReport.of(summary());
     }
 
     @Test
@@ -67,6 +73,123 @@ class ComparisonReportTest {
                         "a | 500us | 3 | 0 | 5ms ±0s",
                         "b | 500us | 3 | 0 | 2ms ±0s ★",
                         "c | 500us | 1 | 0 | 9ms ?");
+    }
+
+    @Test
+    void whereAllIsNoiseNoneIsBest() throws IOException {
+        group("a", "replicas", 3, 10, 11, 12);
+        group("b", "replicas", 3, 10, 12, 14);
+
+        assertThat(column(3, 2)).containsExactly("11ms ±2.484ms ≈", "12ms ±4.968ms ≈");
+    }
+
+    @Test
+    void aRowThatViolatedSafetyIsNeverBest() throws IOException {
+        add(
+                "unsafe",
+                new Finished(
+                        "1",
+                        new Script()
+                                .request(0, 1)
+                                .add(new RunEvent.Breach(Summary.Check.ANSWERS, null, List.of(), "wrong"))
+                                .end(9, 9)
+                                .finish(dir)));
+        add("slow", new Finished("2", runWithLatency(50)));
+
+        assertThat(column(3, 2)).containsExactly("1ms", "50ms ★");
+    }
+
+    @Test
+    void aHarmlessFaultsRecoveryIsNeitherShownNorRankedNorDrawn() throws IOException {
+        add("stalls", stalling(1000, 2000), stalling(1000, 2000));
+        add("harmless", stalling(4000, 4020), stalling(4000, 4020));
+
+        assertThat(column(7, 2)).containsExactly("1s ±0s", "unclear");
+        assertThat(Exports.download(page(), "recovery-by-algorithm-name.csv"))
+                .contains("1000")
+                .doesNotContain("3020");
+        assertThat(summary().groups().getLast().recoveryMs().mean())
+                .as("as defined")
+                .isEqualTo(3020);
+    }
+
+    @Test
+    void aHarmlessFaultDoesNotHideTheRecoveryFromAnother() throws IOException {
+        Script both = new Script()
+                .fault("kill", 0)
+                .request(0, 500)
+                .steady(500, 1000)
+                .fault("mild", 1000)
+                .steady(1000, 4000);
+        add("a", new Finished("1", both.request(4000, 4020).end(5000, 5000).figures(dir)));
+
+        assertThat(column(6, 1)).containsExactly("500ms");
+    }
+
+    /** A fault at one second, and one request that waits. */
+    private Finished stalling(long fromMs, long toMs) throws IOException {
+        Script run = new Script()
+                .steady(0, 1000)
+                .fault("f", 1000)
+                .steady(1000, fromMs)
+                .request(fromMs, toMs);
+        return new Finished("r", run.end(5000, 5000).figures(dir));
+    }
+
+    @Test
+    void capacitiesThatOneStepOfTheSearchPartsAreNotToldApart() throws IOException {
+        add("a", search("a0", 0, 1040), search("a1", 1, 1040));
+        add("b", search("b0", 0, 1000), search("b1", 1, 1000));
+        add("c", search("c0", 0, 900), search("c1", 1, 900));
+
+        assertThat(column(6, 3)).containsExactly("1,040 ±0 ★", "1,000 ±0 ≈", "900 ±0");
+    }
+
+    @Test
+    void comparedCampaignsKeepTheirCapacitiesAndTheirCaveats() throws IOException {
+        var campaigns = new ArrayList<Path>();
+        for (String loss : List.of("1", "2")) {
+            Path campaign = Files.createDirectory(dir.resolve(loss));
+            var runs = new ArrayList<Finished>();
+            for (int repetition = 0; repetition < 2; repetition++) {
+                int rate = 1000 / Integer.parseInt(loss) + 100 * repetition;
+                Path run = stored(loss + "/at-" + rate, repetition, loss + "%", 10);
+                Files.writeString(
+                        run.resolve("experiment.yaml"),
+                        "---\nspec: {workload: {rate: " + rate + "}}",
+                        StandardOpenOption.APPEND);
+                runs.add(search("at-" + rate, repetition, rate));
+            }
+            Results.save(campaign, CampaignSummary.of("c", 2, true, List.of(Map.of()), List.of(runs)));
+            campaigns.add(campaign);
+        }
+
+        String page = Reports.of(campaigns);
+
+        assertThat(Exports.rows(page).subList(0, 2))
+                .map(row -> row.split(" \\| ", -1)[6])
+                .satisfiesExactly(
+                        first -> assertThat(first).startsWith("1,050 ±"),
+                        second -> assertThat(second).startsWith("550 ±"));
+        assertThat(page)
+                .contains("2 runs shared the machine", "Not all runs have finished")
+                .doesNotContain("workload.rate");
+    }
+
+    private Finished search(String folder, int repetition, double rate) throws IOException {
+        return new Finished(folder, runWithLatency(10), List.of(new Probe(repetition, rate, true, folder, List.of())));
+    }
+
+    private void add(String algorithm, Finished... runs) {
+        parameters.add(Map.of("algorithm.name", algorithm));
+        groups.add(List.of(runs));
+    }
+
+    private List<String> column(int index, int rows) throws IOException {
+        return Exports.rows(page()).stream()
+                .limit(rows)
+                .map(row -> row.split(" \\| ", -1)[index])
+                .toList();
     }
 
     @Test

@@ -14,7 +14,7 @@ import java.util.OptionalDouble;
  */
 public record CapacitySearch(double start, double passed, double failed) {
     /** It ends when the two rates are this close. */
-    private static final double PRECISION = 1.05;
+    public static final double PRECISION = 1.05;
 
     /** Below this, a run of usual length has too few requests to tell. */
     private static final double LOWEST_RATE = 1;

@@ -9,6 +9,7 @@ import dev.faultline.results.CampaignSummary.Probe;
 import dev.faultline.results.Estimate;
 import dev.faultline.results.OutcomeRows;
 import dev.faultline.results.Page;
+import dev.faultline.results.Recoveries;
 import dev.faultline.results.report.Matrix.Row;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -144,22 +145,23 @@ public final class ComparisonReport {
         List<Metric> metrics = Stream.of(Metric.values())
                 .filter(Metric::isTabulated)
                 .filter(metric -> matrix.rows().stream()
-                        .anyMatch(row -> metric.of(row.group()).mean() != null))
+                        .anyMatch(row -> !cell(metric, row).equals(NONE)))
                 .toList();
         var heads = new ArrayList<>(matrix.paths());
         heads.addAll(List.of("Runs", "Failed"));
         metrics.forEach(metric -> heads.add(metric.title(modelled)));
         var rows = new ArrayList<List<String>>();
         for (List<Row> rivals : Matrix.split(matrix.rows(), matrix.besides(matrix.rivalry()))) {
-            List<Row> bests =
-                    metrics.stream().map(metric -> best(metric, rivals)).toList();
+            List<Ranking> rankings =
+                    metrics.stream().map(metric -> new Ranking(metric, rivals)).toList();
             for (Row row : rivals) {
                 var cells = new ArrayList<>(
                         matrix.paths().stream().map(row::spelled).toList());
                 cells.add(String.valueOf(row.group().runs()));
                 cells.add(String.valueOf(row.group().failed()));
                 for (int column = 0; column < metrics.size(); column++) {
-                    cells.add(cell(metrics.get(column), row, bests.get(column), rivals.size() > 1));
+                    cells.add(cell(metrics.get(column), row)
+                            + rankings.get(column).mark(row));
                 }
                 rows.add(cells);
             }
@@ -176,37 +178,25 @@ public final class ComparisonReport {
                                 ? ""
                                 : " Among rows that differ only in " + rivals + ", ★ marks the best mean, ≈ one whose"
                                         + " difference from it is within the noise (Welch's test, 95%), and ? one that"
-                                        + " has too few runs to tell."));
+                                        + " has too few runs to tell. Where all are within the noise, none has a ★."));
+        if (campaign.groups().stream().anyMatch(CampaignSummary.Group::hasUnclearRecovery)) {
+            page.element("p", Recoveries.LEGEND);
+        }
+        if (metrics.contains(Metric.CAPACITY)) {
+            page.element(
+                    "p",
+                    "A capacity is found to within 5%. The other figures are those at each row's own capacity, so their loads differ.");
+        }
     }
 
-    private static Row best(Metric metric, List<Row> rivals) {
-        Comparator<Row> order = Comparator.comparingDouble(row -> {
-            Double mean = metric.of(row.group()).mean();
-            return mean == null ? Double.POSITIVE_INFINITY : metric.isRate() ? -mean : mean;
-        });
-        return rivals.stream().min(order).orElseThrow();
-    }
-
-    private static String cell(Metric metric, Row row, Row best, boolean isCompared) {
+    private static String cell(Metric metric, Row row) {
         Estimate estimate = metric.of(row.group());
-        Estimate bestEstimate = metric.of(best.group());
         Double mean = estimate.mean();
         Double margin = estimate.ci95();
         if (mean == null) {
-            return NONE;
+            return metric.isUnclear(row.group()) ? Recoveries.UNCLEAR : NONE;
         }
-        String figure = metric.spell(mean) + (margin == null ? "" : " ±" + metric.spell(margin));
-        if (!isCompared) {
-            return figure;
-        }
-        if (mean.equals(bestEstimate.mean())) {
-            return figure + "\u00a0★";
-        }
-        return figure
-                + estimate.differs(
-                                row.group().runs(), bestEstimate, best.group().runs())
-                        .map(differs -> differs ? "" : "\u00a0≈")
-                        .orElse("\u00a0?");
+        return metric.spell(mean) + (margin == null ? "" : " ±" + metric.spell(margin));
     }
 
     private void outcomes() {

@@ -35,12 +35,16 @@ enum Metric {
             case THROUGHPUT -> group.throughput();
             case CAPACITY -> Objects.requireNonNullElse(group.capacity(), new Estimate(null, null, null));
             case LONGEST_STALL -> group.longestStallMs();
-            case RECOVERY -> group.recoveryMs();
+            case RECOVERY -> group.clearRecoveryMs();
             case LEADER_CHANGES -> group.leaderChanges();
             case MEAN -> group.latencyMs().mean();
             case P999 -> group.latencyMs().p999();
             case MAX -> group.latencyMs().max();
         };
+    }
+
+    boolean isUnclear(Group group) {
+        return this == RECOVERY && group.hasUnclearRecovery();
     }
 
     boolean isRate() {

@@ -7,6 +7,7 @@ import static dev.faultline.results.Page.time;
 import dev.faultline.model.status.Summary;
 import dev.faultline.results.InjectionRows;
 import dev.faultline.results.Page;
+import dev.faultline.results.Recoveries;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -116,7 +117,10 @@ public final class RunReport {
                                 time(fault.appliedAtMs()),
                                 time(fault.liftedAtMs()),
                                 time(fault.stallMs()),
-                                time(fault.recoveryMs()))));
+                                Recoveries.spell(fault, Page::time))));
+        if (run.faults().stream().anyMatch(Recoveries::isUnclear)) {
+            page.element("p", Recoveries.LEGEND);
+        }
     }
 
     /** Links with one setting share a row, since a large cluster has thousands. */
