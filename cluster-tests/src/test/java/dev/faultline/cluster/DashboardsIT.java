@@ -201,7 +201,6 @@ class DashboardsIT {
                         JsonNode row = expected.getOrDefault(series, Command.parse("{}"));
                         double least = row.path("least").asDouble();
                         double most = row.path("most").asDouble();
-                        System.out.println("AGREE " + series + " " + shown.get(series) + " in " + least + " " + most);
                         // Prometheus stretches a rate by the window's spare millisecond.
                         softly.assertThat(shown.getOrDefault(series, 0.0))
                                 .as(series)
@@ -217,7 +216,7 @@ class DashboardsIT {
         for (Dashboard.Query query : queries) {
             for (JsonNode series :
                     PROMETHEUS.at(until.epochMillis(), query.over(until.epochMillis() - calm.epochMillis() + 1))) {
-                String name = query.panel() + ": " + query.legendOf(series).replace("1.0E-4", "0.0001");
+                String name = query.panel() + ": " + query.legendOf(series);
                 assertThat(shown.put(name, Prometheus.valueOf(series)))
                         .as("a second %s", name)
                         .isNull();

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -47,6 +50,90 @@ class MonitoringChartIT {
         } finally {
             upgrade(false);
         }
+    }
+
+    /** The names are those of "Provision Grafana" and "Configure Grafana" in its documentation. */
+    @Test
+    void theProvisioningUsesDocumentedFieldsAndLiesWhereGrafanaLooks() {
+        JsonNode objects = Command.run(
+                        render("--show-only=templates/grafana.yaml", "--show-only=templates/dashboards.yaml")
+                                .ok(),
+                        List.of(
+                                "sh",
+                                "-c",
+                                "kubectl create --dry-run=client -o json -f - | jq --slurp 'INDEX(.kind + .metadata.name)'"))
+                .json();
+        JsonNode files = objects.at("/ConfigMaptrial-grafana/data");
+        JsonNode pod = objects.at("/Deploymenttrial-grafana/spec/template/spec");
+        Map<String, String> source = fields(files.path("datasources.yaml"));
+        Map<String, String> provider = fields(files.path("dashboards.yaml"));
+
+        assertThat(source)
+                .containsEntry("apiVersion", "1")
+                .containsEntry("type", "prometheus")
+                .containsEntry("access", "proxy")
+                .containsEntry("timeInterval", "1s")
+                .containsOnlyKeys(
+                        "apiVersion",
+                        "datasources",
+                        "name",
+                        "uid",
+                        "type",
+                        "access",
+                        "url",
+                        "isDefault",
+                        "editable",
+                        "jsonData",
+                        "timeInterval");
+        assertThat(provider)
+                .containsEntry("apiVersion", "1")
+                .containsEntry("type", "file")
+                .containsOnlyKeys(
+                        "apiVersion", "providers", "name", "type", "updateIntervalSeconds", "options", "path");
+        assertThat(find(pod.findValue("volumeMounts"), "subPath", "datasources.yaml")
+                        .path("mountPath")
+                        .asText())
+                .matches("/etc/grafana/provisioning/datasources/\\w+\\.yaml");
+        assertThat(find(pod.findValue("volumeMounts"), "subPath", "dashboards.yaml")
+                        .path("mountPath")
+                        .asText())
+                .matches("/etc/grafana/provisioning/dashboards/\\w+\\.yaml");
+
+        String volume = find(pod.findValue("volumeMounts"), "mountPath", provider.get("path"))
+                .path("name")
+                .asText();
+        JsonNode dashboards = objects.path("ConfigMap"
+                        + find(pod.path("volumes"), "name", volume)
+                                .at("/configMap/name")
+                                .asText())
+                .path("data");
+        String home = find(pod.findValue("env"), "name", "GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH")
+                .path("value")
+                .asText();
+        assertThat(dashboards.propertyStream().map(file -> provider.get("path") + "/" + file.getKey()))
+                .hasSize(4)
+                .contains(home);
+        for (String unique : List.of("uid", "title")) {
+            assertThat(dashboards
+                            .valueStream()
+                            .map(file -> Command.parse(file.asText()).required(unique)))
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    /** Of YAML with one field to a line, whatever their depth. */
+    private static Map<String, String> fields(JsonNode yaml) {
+        return Pattern.compile("(?m)^[ -]*(\\w+): ?(.*)")
+                .matcher(yaml.asText())
+                .results()
+                .collect(Collectors.toMap(field -> field.group(1), field -> field.group(2)));
+    }
+
+    private static JsonNode find(JsonNode list, String field, String value) {
+        return list.valueStream()
+                .filter(entry -> entry.path(field).asText().equals(value))
+                .findAny()
+                .orElseThrow();
     }
 
     @Test

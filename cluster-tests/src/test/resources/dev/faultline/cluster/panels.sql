@@ -17,6 +17,9 @@ load AS (
     FROM windows, everyone GROUP BY lo, hi),
 bounds AS (
     SELECT step * (10 ** decade)::BIGINT AS ns FROM range(4, 10) a(decade), unnest([10, 15, 20, 30, 50, 70]) b(step)),
+labels(le, ns) AS (
+    SELECT if(ns < 1e6, (ns / 1e5)::VARCHAR || 'E-4', (ns / 1e9)::VARCHAR), ns FROM bounds
+    UNION ALL SELECT '+Inf', 1e18::BIGINT),
 -- Prometheus knows only the bucket of a percentile.
 percentiles(panel, legend, seconds) AS (
     SELECT 'experiment/Latency', unnest(['p50', 'p90', 'p99']), unnest(recent) FROM load
@@ -50,7 +53,7 @@ shown(panel, legend, value) AS (
     UNION ALL SELECT 'experiment/Outstanding requests', 'outstanding', outstanding FROM load
     UNION ALL SELECT 'experiment/Latency distribution', le,
                      count(*) FILTER (confirmed_ns BETWEEN lo AND hi AND latency_ns <= ns) / $SECONDS
-        FROM windows, everyone, (SELECT (ns / 1e9)::VARCHAR AS le, ns FROM bounds UNION ALL SELECT '+Inf', 1e18::BIGINT)
+        FROM windows, everyone, labels
         GROUP BY lo, hi, le
     UNION ALL SELECT 'experiment/Faults', name || ' (' || kind || ')', active FROM faults
     UNION ALL SELECT unnest(['experiment', 'replicas']) || '/Faults annotation', name, active FROM faults
