@@ -16,7 +16,7 @@ public record Bundle(int generator, long sequence, long confirmedBelow, Bytes re
     /** What a bundle takes of the window beside its requests. */
     public static final int OVERHEAD_BYTES = 128;
 
-    /** Above what a generator sends: a bundle is closed at 128 KiB, after a request that may have the greatest length. */
+    /** Above what a generator sends: a bundle is closed at 120 KiB, after a request that may have the greatest length. */
     public static final int MAX_REQUESTS_BYTES = 2 * Application.MAX_MESSAGE_BYTES;
 
     /** Refusing a larger one here refuses the message that holds it, so that no liar can pad what others pass on. */

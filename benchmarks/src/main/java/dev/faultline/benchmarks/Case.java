@@ -24,6 +24,7 @@ record Case(String name, Contender contender, Load load, int warmupSeconds) {
                 peak(command, "raft"),
                 new Case("peak/aeron", aeron, PEAK, WARMUP),
                 peak(command, "pbft"),
+                new Case("peak/aeron-8k", new Peer(PeerSystem.Name.AERON_8K), PEAK, WARMUP),
                 peak(command, "minbft"),
                 new Case("peak/jraft", jraft, Load.concurrency(2048), 4 * WARMUP),
                 peak(command, "hotstuff"),

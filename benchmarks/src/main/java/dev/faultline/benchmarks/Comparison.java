@@ -27,12 +27,14 @@ record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
     static Comparison of(String machine, List<Outcome> cases) {
         Map<String, Outcome> named = cases.stream().collect(toMap(Outcome::name, Function.identity()));
         var ratios = new ArrayList<Ratio>();
-        Outcome aeron = named.get("peak/aeron");
-        for (Outcome outcome : cases) {
-            Double target = PEAK_TARGETS.get(outcome.name());
-            if (aeron != null && target != null) {
-                double ratio = outcome.throughput() / aeron.throughput();
-                ratios.add(new Ratio(outcome.name() + " to Aeron", ratio, "at least " + target, ratio >= target));
+        for (String peer : List.of("peak/aeron", "peak/aeron-8k")) {
+            Outcome aeron = named.get(peer);
+            for (Outcome outcome : cases) {
+                Double target = PEAK_TARGETS.get(outcome.name());
+                if (aeron != null && target != null) {
+                    double ratio = outcome.throughput() / aeron.throughput();
+                    ratios.add(new Ratio(outcome.name() + " to " + peer, ratio, "at least " + target, ratio >= target));
+                }
             }
         }
         Outcome raft = named.get("light/raft");

@@ -21,6 +21,7 @@ final class Connection {
     private static final int MAX_READ_BYTES = 2 * (MAX_PAYLOAD_BYTES + Framing.OVERHEAD_BYTES);
 
     private static final int MIN_READ_BYTES = 16 << 10;
+    private static final int MIN_WRITE_BYTES = 1 << 10;
     private static final long SILENCE_NANOS = Handshake.TIMEOUT.toNanos();
 
     private final SocketChannel channel;
@@ -92,7 +93,7 @@ final class Connection {
     private void makeRoomToRead() {
         boolean wasFilled = in.limit() == in.capacity();
         if (session != null && wasFilled && in.capacity() < MAX_READ_BYTES) {
-            in = ByteBuffer.allocate(Math.clamp(4L * in.capacity(), MIN_READ_BYTES, MAX_READ_BYTES))
+            in = ByteBuffer.allocateDirect(Math.clamp(4L * in.capacity(), MIN_READ_BYTES, MAX_READ_BYTES))
                     .put(in);
         } else {
             in.compact();
@@ -118,7 +119,8 @@ final class Connection {
     void appendFrame(int maxPayloadBytes, Consumer<ByteBuffer> payload) {
         int needed = out.position() + maxPayloadBytes + Framing.OVERHEAD_BYTES;
         if (needed > out.capacity()) {
-            out = ByteBuffer.allocate(needed + needed / 2).put(out.flip());
+            out = ByteBuffer.allocateDirect(Math.max(MIN_WRITE_BYTES, needed + needed / 2))
+                    .put(out.flip());
         }
         Objects.requireNonNull(session).sending().write(out, payload);
     }

@@ -31,12 +31,15 @@ import org.agrona.concurrent.IdleStrategy;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** Aeron Cluster. Its threads outnumber the cores, so they share duties, and park where its defaults would spin. */
-record AeronCounter(Layout layout, Load load) implements PeerSystem {
+record AeronCounter(Layout layout, Load load, int mtu) implements PeerSystem {
     private static final int INGRESS = 0;
     private static final int ARCHIVE = 4;
-    private static final int MTU = Integer.getInteger("mtu", 8192);
-    private static final int SOCKET_BUFFER = Integer.getInteger("buf", 2 << 20);
-    private static final long PARK_NANOS = Long.getLong("park", 1_000_000);
+    private static final long LOG_RECORDING = 0;
+    /** The most that its control channels take. */
+    private static final int CONTROL_MTU = 8192;
+
+    private static final int SOCKET_BUFFER = 4 << 20;
+    private static final long KEPT_LOG_BYTES = 128 << 20;
     private static final String ANY_PORT = "aeron:udp?endpoint=" + Layout.HOST + ":0";
     private static final String TO_ARCHIVE = "aeron:ipc?term-length=1m";
 
@@ -64,6 +67,7 @@ record AeronCounter(Layout layout, Load load) implements PeerSystem {
                                 .collect(joining("|")))
                         .clusterDir(layout.storage("cluster", replica).toFile())
                         .ingressChannel("aeron:udp")
+                        .logChannel("aeron:udp?term-length=64m|mtu=" + mtu)
                         .replicationChannel(ANY_PORT)
                         .archiveContext(toArchive.clone())
                         .idleStrategySupplier(this::idle));
@@ -73,6 +77,22 @@ record AeronCounter(Layout layout, Load load) implements PeerSystem {
                 .archiveContext(toArchive.clone())
                 .idleStrategySupplier(this::idle)
                 .clusteredService(new Counter(idle())));
+        Thread.ofPlatform().daemon().start(() -> purgeLog(AeronArchive.connect(toArchive.clone())));
+    }
+
+    /** As Faultline shortens its log. Else it would take fresh memory all the time, which is slow in a virtual machine. */
+    private static void purgeLog(AeronArchive archive) {
+        int segment = Archive.Configuration.segmentFileLength();
+        while (true) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
+            boolean begun =
+                    archive.listRecording(LOG_RECORDING, (_, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _) -> {}) > 0;
+            long end = begun ? archive.getRecordingPosition(LOG_RECORDING) : 0;
+            long start = (end - KEPT_LOG_BYTES) / segment * segment;
+            if (start > 0 && start > archive.getStartPosition(LOG_RECORDING)) {
+                archive.purgeSegments(LOG_RECORDING, start);
+            }
+        }
     }
 
     private String member(int replica) {
@@ -86,15 +106,20 @@ record AeronCounter(Layout layout, Load load) implements PeerSystem {
                 .aeronDirectoryName(layout.storage("driver", node).toString())
                 .threadingMode(ThreadingMode.SHARED)
                 .sharedIdleStrategy(idle())
-                .mtuLength(MTU)
-                .ipcMtuLength(MTU)
+                .mtuLength(CONTROL_MTU)
+                .ipcMtuLength(CONTROL_MTU)
                 .socketRcvbufLength(SOCKET_BUFFER)
                 .socketSndbufLength(SOCKET_BUFFER)
                 .initialWindowLength(SOCKET_BUFFER / 2);
     }
 
     private IdleStrategy idle() {
-        return new BackoffIdleStrategy(0, 1, Long.getLong("minpark", PARK_NANOS), PARK_NANOS);
+        return new BackoffIdleStrategy(0, 1, parkNanos(), parkNanos());
+    }
+
+    /** Long parks make large batches, and short ones a low latency. */
+    private long parkNanos() {
+        return Long.getLong("park", load.open() ? 50_000 : 1_000_000);
     }
 
     @Override
@@ -102,12 +127,12 @@ record AeronCounter(Layout layout, Load load) implements PeerSystem {
         MediaDriver driver = MediaDriver.launch(driver(Layout.REPLICAS));
         AeronCluster cluster = AeronCluster.connect(new AeronCluster.Context()
                 .aeronDirectoryName(driver.aeronDirectoryName())
-                .messageTimeoutNs(TimeUnit.MINUTES.toNanos(1))
-                .ingressChannel("aeron:udp")
+                .messageTimeoutNs(TimeUnit.SECONDS.toNanos(30))
+                .ingressChannel("aeron:udp?mtu=" + mtu)
                 .ingressEndpoints(IntStream.range(0, Layout.REPLICAS)
                         .mapToObj(replica -> replica + "=" + layout.endpoint(replica, INGRESS))
                         .collect(joining(",")))
-                .egressChannel(ANY_PORT)
+                .egressChannel(ANY_PORT + "|mtu=" + mtu)
                 .egressListener((_, _, reply, offset, _, _) -> confirmed.accept(reply.getLong(offset))));
         var request = new UnsafeBuffer(ByteBuffer.allocateDirect(Load.PAYLOAD_BYTES));
         return new Client() {
@@ -124,7 +149,7 @@ record AeronCounter(Layout layout, Load load) implements PeerSystem {
                     replies += polled;
                 }
                 if (replies == 0) {
-                    LockSupport.parkNanos(Math.clamp(deadline - System.nanoTime(), 1, PARK_NANOS));
+                    LockSupport.parkNanos(Math.clamp(deadline - System.nanoTime(), 1, parkNanos()));
                 }
             }
         };

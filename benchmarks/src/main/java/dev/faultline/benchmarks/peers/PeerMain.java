@@ -21,7 +21,8 @@ public final class PeerMain {
         var json = new ObjectMapper();
         Task task = json.readValue(args[0], Task.class);
         PeerSystem system = switch (task.system()) {
-            case AERON -> new AeronCounter(task.layout(), task.load());
+            case AERON -> new AeronCounter(task.layout(), task.load(), 65_504);
+            case AERON_8K -> new AeronCounter(task.layout(), task.load(), 8192);
             case JRAFT -> new JRaftCounter(task.layout());
         };
         if (args[1].equals(CLIENT)) {

@@ -6,7 +6,10 @@ import java.util.function.LongConsumer;
 public sealed interface PeerSystem permits AeronCounter, JRaftCounter {
     /** The systems that there are. */
     enum Name {
+        /** With datagrams as large as loopback carries. */
         AERON,
+        /** With the datagrams of 8 KiB that a network with jumbo frames carries. */
+        AERON_8K,
         JRAFT
     }
 

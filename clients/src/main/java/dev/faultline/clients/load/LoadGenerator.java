@@ -19,7 +19,8 @@ public final class LoadGenerator {
     /** {@code clients} is the most that may have a request outstanding. They are spread over {@code sites}. */
     public record Settings(int replicas, int replyQuorum, int payloadBytes, int clients, int sites) {}
 
-    private static final int BUNDLE_BYTES = 128 << 10;
+    /** Two fit in a batch of the default size, and in a frame, which halves the signatures of a busy protocol. */
+    private static final int BUNDLE_BYTES = 120 << 10;
 
     /** Keeps a bundle of empty requests to a size whose bookkeeping is small. */
     private static final int MIN_REQUEST_WEIGHT = 32;
