@@ -64,24 +64,12 @@ class ProtocolPluginTest {
 
         String reproducer = anomaly.get("reproducer").asText();
         String out = folder.resolve("run").toString();
-        Summary run = execute("run", reproducer, "--plugin", jar, "--backend", "sim", "--json", "--out", out)
+        assertThat(execute("run", reproducer, "--plugin", jar, "--backend", "sim", "--out", out).exited(1).out())
+                .contains("missed goal");
+        Summary longer = execute("run", reproducer, "--plugin", jar, "--backend=sim", "--set=duration=3s", "--json", "--out", out + "-longer")
                 .exited(0)
                 .summary();
-        assertThat(run.completionMs()).isBetween(1000.0, 1050.0);
-        assertThat(execute(
-                                "run",
-                                reproducer,
-                                "--plugin",
-                                jar,
-                                "--backend",
-                                "sim",
-                                "--set",
-                                "duration=500ms",
-                                "--out",
-                                out + "-short")
-                        .exited(1)
-                        .out())
-                .contains("missed goal");
+        assertThat(longer.completionMs()).isBetween(1000.0, 1050.0);
 
         String mended = jar("awake && ", "");
         check(mended, "mended").exited(0);

@@ -103,8 +103,15 @@ public final class Check {
         } catch (CancellationException _) {
             // The summary says that it is partial.
         }
-        List<Explanation> explanations = explain(runs, findings);
-        CheckSummary summary = summarize(runs, training.size(), findings, explanations);
+        // Each handler that hangs keeps a core, and a continuation may meet one that the search did not.
+        int hangsInSearch = runs.hangs().size();
+        List<Explanation> explanations = explain(runs, findings, cores.until(() -> runs.hangs().size() > hangsInSearch));
+        List<String> warnings = warnings(findings);
+        runs.hangs().stream()
+                .skip(hangsInSearch)
+                .findFirst()
+                .ifPresent(stack -> warnings.add("Explaining stopped at a variation of an anomaly. " + stack));
+        CheckSummary summary = summarize(runs, training.size(), findings, explanations, warnings);
         Files.writeString(folder.resolve(REPORT_FILE), CheckReport.of(summary, findings, explanations));
         Results.save(folder, summary);
         return summary;
@@ -146,10 +153,10 @@ public final class Check {
         return samples;
     }
 
-    private List<Explanation> explain(RandomRuns runs, Findings findings) throws IOException, InterruptedException {
+    private List<Explanation> explain(RandomRuns runs, Findings findings, Cores untilAHang) throws IOException, InterruptedException {
         List<Findings.Suspect> suspects = findings.suspects();
         int wanted = Math.min(plan.explain(), suspects.size());
-        var explainer = new Explainer(plan, runs, findings.bounds(), cores, folder);
+        var explainer = new Explainer(plan, runs, findings.bounds(), untilAHang, folder);
         var explanations = new ArrayList<Explanation>();
         for (Findings.Suspect suspect : suspects.subList(0, wanted)) {
             Trace trace = runs.trace(suspect.run());
@@ -170,7 +177,7 @@ public final class Check {
     }
 
     private CheckSummary summarize(
-            RandomRuns runs, int trainingRuns, Findings findings, List<Explanation> explanations) {
+            RandomRuns runs, int trainingRuns, Findings findings, List<Explanation> explanations, List<String> warnings) {
         List<Findings.Suspect> suspects = findings.suspects();
         List<CheckSummary.Anomaly> anomalies =
                 explanations.stream().map(Explanation::anomaly).toList();
@@ -205,8 +212,7 @@ public final class Check {
                                 other.sample().valueMs()))
                         .toList(),
                 findings.correlations(),
-                warnings(findings));
-    }
+                warnings); }
 
     private static Summary.Safety safety(List<Findings.Suspect> suspects) {
         List<Symptom> symptoms =

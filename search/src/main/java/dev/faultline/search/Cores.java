@@ -27,6 +27,11 @@ public final class Cores {
         return new Cores(Runtime.getRuntime().availableProcessors(), cancelled);
     }
 
+    /** These cores, cancelled also once the condition holds. */
+    Cores until(BooleanSupplier condition) {
+        return new Cores(threads, () -> cancelled.getAsBoolean() || condition.getAsBoolean());
+    }
+
     /** Starts the jobs in order until one returns true, and returns the lowest number that does. All below it have run. */
     OptionalInt first(int jobs, IntPredicate job) {
         var next = new AtomicInteger();

@@ -76,8 +76,15 @@ record Explainer(CheckPlan plan, RandomRuns runs, Bounds bounds, Cores cores, Pa
                 .write(folder.resolve(anomaly.trace()));
         Files.writeString(
                 folder.resolve(anomaly.reproducer()),
-                Reproducer.yaml(plan, bounds, trace.seed(), least, leastSample.endNs()));
+                Reproducer.yaml(plan, bounds, trace.seed(), suspect.symptom(), least, lastEventNs(least, leastSample)));
         return new Explanation(anomaly, contrast);
+    }
+
+    /** A run that never reached its goal may have ended with a long silence. */
+    private long lastEventNs(Trace trace, Sample sample) {
+        return sample.defect() == Symptom.UNFINISHED && trace.plan().experiment().duration().isEmpty()
+                ? runs.player().events(trace, sample.steps(), sample.steps()).getLast().timeNs()
+                : sample.endNs();
     }
 
     private Contrast contrast(Trace trace, Findings.Suspect suspect, Divergence found) {

@@ -1,5 +1,7 @@
 package dev.faultline.search;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.faultline.core.Node;
 import dev.faultline.api.AlgorithmProvider;
 import dev.faultline.core.Catalog;
 import dev.faultline.model.input.Resources;
@@ -32,6 +34,7 @@ public final class RandomRuns {
     private final Player player;
     private final Planner planner;
     private final Optional<Episodes.Stage> stage;
+    private final List<String> hangs = new CopyOnWriteArrayList<>();
 
     public RandomRuns(CheckPlan plan, Bench bench, CostModel costs) {
         this.plan = plan;
@@ -69,7 +72,20 @@ public final class RandomRuns {
     }
 
     Sample sample(Trace trace) {
-        return Sample.of(player.run(trace), plan.metric());
+        return sample(trace, Node.NEVER);
+    }
+
+    private Sample sample(Trace trace, long giveUpNs) {
+        Sample sample = Sample.of(player.run(trace, giveUpNs), plan.metric());
+        if (sample.defect() == Symptom.HUNG) {
+            hangs.add(sample.detail());
+        }
+        return sample;
+    }
+
+    /** The stack of each handler that has not returned so far, in any run made here. */
+    List<String> hangs() {
+        return List.copyOf(hangs);
     }
 
     /** Whether the run is within the bounds. It is cut short once it cannot be. */
@@ -77,7 +93,7 @@ public final class RandomRuns {
         boolean grows =
                 plan.metric() == CheckPlan.Metric.LONGEST_STALL || plan.metric() == CheckPlan.Metric.COMPLETION_TIME;
         Long max = bounds.max();
-        return bounds.judge(grows && max != null ? Sample.of(player.run(trace, max), plan.metric()) : sample(trace))
+        return bounds.judge(sample(trace, grows && max != null ? max : Node.NEVER))
                 .isEmpty();
     }
 

@@ -1,5 +1,7 @@
 package dev.faultline.search;
 
+import dev.faultline.model.status.Symptom;
+import dev.faultline.model.Quantities;
 import dev.faultline.model.plan.CheckPlan;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Objective;
@@ -19,10 +21,16 @@ final class Reproducer {
 
     /**
      * @param seed the anomaly's, which names it
-     * @param endNs when the run ended
+     * @param lastEventNs when the run's last event came
      */
-    static String yaml(CheckPlan check, Bounds bounds, long seed, Trace trace, long endNs) {
+    static String yaml(CheckPlan check, Bounds bounds, long seed, Symptom symptom, Trace trace, long lastEventNs) {
         ExperimentPlan found = trace.plan().experiment();
+        Duration whole = found.duration().orElse(Duration.ofSeconds(Duration.ofNanos(lastEventNs).toSeconds() + 2));
+        Optional<Duration> max = Optional.ofNullable(bounds.max()).map(Duration::ofNanos);
+        // A general protocol has no objectives, but its run fails if it ends before the goal holds.
+        Optional<Duration> deadline = max.filter(bound -> found.hasGoal()
+                && (symptom == Symptom.SLOW || symptom == Symptom.UNFINISHED)
+                && bound.compareTo(whole) < 0);
         var experiment = new ExperimentPlan(
                 name(check.name(), seed),
                 found.algorithm(),
@@ -34,20 +42,18 @@ final class Reproducer {
                 found.syncStorage(),
                 found.vmi(),
                 found.warmup(),
-                found.duration()
-                        .or(() -> Optional.of(
-                                Duration.ofSeconds(Duration.ofNanos(endNs).toSeconds() + 2))),
+                Optional.of(deadline.orElse(whole)),
                 found.drain(),
                 false,
                 found.seed(),
-                bounds.max() == null ? List.of() : objectives(check.metric(), Duration.ofNanos(bounds.max())),
+                max.map(bound -> objectives(check.metric(), bound)).orElse(List.of()),
                 Optional.empty());
         String costs = trace.costs().equals(CostModel.BUILT_IN) ? "" : " --set simulation.costs=" + Check.COSTS_FILE;
-        return "# An anomaly of the PerformanceCheck %s. To simulate it exactly: faultline run FILE --backend sim%s\n%s"
+        String longer = deadline.isEmpty() ? "" : "# It ends at the bound for its goal. To see what follows: --set duration=%s\n".formatted(Quantities.formatDuration(whole));
+return "# An anomaly of the PerformanceCheck %s. To simulate it exactly: faultline run FILE --backend sim%s\n%s%s"
                 .formatted(
                         check.name(),
-                        costs,
-                        PlanWriter.yaml(
+                        costs, longer, PlanWriter.yaml(
                                 new RunPlan(experiment, trace.plan().faults()),
                                 check.pods().orElse(null)));
     }

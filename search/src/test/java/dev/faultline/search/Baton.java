@@ -13,7 +13,7 @@ public final class Baton implements ProtocolProvider<Baton.Pass, Baton.Node> {
     record Pass(String note) {}
 
     private static final Parameter.Choice BUG = new Parameter.Choice(
-            "bug", "none", List.of("none", "drop", "loop", "throw", "hang", "unsafe", "wallClock"), "what goes wrong");
+            "bug", "none", List.of("none", "drop", "dropOrHang", "loop", "throw", "hang", "unsafe", "wallClock"), "what goes wrong");
 
     static final class Node implements Protocol<Pass> {
         private final Context<Pass> context;
@@ -37,6 +37,11 @@ public final class Baton implements ProtocolProvider<Baton.Pass, Baton.Node> {
             passes++;
             switch (unlucky ? context.parameters().get(BUG) : "none") {
                 case "drop" -> {}
+                case "dropOrHang" -> {
+                    if (context.random().nextInt(50) == 0) {
+                        waitForEver();
+                    }
+                }
                 case "loop" -> context.send(1, pass);
                 case "throw" -> throw new IllegalStateException("<b>on purpose</b>");
                 case "hang" -> waitForEver();

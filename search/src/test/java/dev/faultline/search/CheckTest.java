@@ -4,7 +4,6 @@ import static dev.faultline.search.Checks.BENCH;
 import static dev.faultline.search.Checks.CATALOG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.faultline.model.input.Resources;
 import dev.faultline.model.input.Source;
 import dev.faultline.model.plan.CheckPlan;
 import dev.faultline.model.plan.Objective;
@@ -45,7 +44,8 @@ class CheckTest {
             assertThat(anomaly.divergence().normalValueMs()).isLessThan(250);
             assertThat(anomaly.divergence().account().getLast()).contains("timer recovery");
             assertTheRunsPartAtTheCriticalEvent(first, anomaly);
-            assertThat(rerun(first, anomaly).completionNs().orElseThrow() / 1e6)
+            assertThat(rerun(first, anomaly).completionNs()).as("by the bound").isEmpty();
+            assertThat(rerun(first, anomaly, "duration=1m").completionNs().orElseThrow() / 1e6)
                     .isEqualTo(anomaly.shrinking().valueMs())
                     .isGreaterThan(10_000);
         });
@@ -93,12 +93,12 @@ class CheckTest {
                 .isEqualTo(BENCH.player().events(file.trace(), 1, shared));
     }
 
-    private static RunPlan reproducer(Path folder, CheckSummary.Anomaly anomaly) {
-        return Resources.parse(Source.read(folder.resolve(anomaly.reproducer())))
+    private static RunPlan reproducer(Path folder, CheckSummary.Anomaly anomaly, String... settings) {
+return Checks.parse(Source.read(folder.resolve(anomaly.reproducer())), settings)
                 .plan(new Planner(CATALOG));
     }
 
-    private static Outcome rerun(Path folder, CheckSummary.Anomaly anomaly) {
-        return BENCH.player().run(Trace.of(reproducer(folder, anomaly), CostModel.BUILT_IN, Long.MAX_VALUE));
+    private static Outcome rerun(Path folder, CheckSummary.Anomaly anomaly, String... settings) {
+        return BENCH.player().run(Trace.of(reproducer(folder, anomaly, settings), CostModel.BUILT_IN, Long.MAX_VALUE));
     }
 }

@@ -49,9 +49,10 @@ final class Checks {
     }
 
     private static CheckPlan plan(Source source, String... settings) {
-        return Resources.parse(
-                        List.of(source), Stream.of(settings).map(Setting::parse).toList())
-                .onlyCheck()
-                .plan(new Planner(CATALOG));
+        return parse(source, settings).onlyCheck().plan(new Planner(CATALOG));
+    }
+
+    static Resources parse(Source source, String... settings) {
+        return Resources.parse(List.of(source), Stream.of(settings).map(Setting::parse).toList());
     }
 }

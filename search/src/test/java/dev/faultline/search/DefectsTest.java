@@ -25,6 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What makes a run an anomaly whatever the bounds, and the ways in which a check ends early. */
 class DefectsTest {
+    private static final Bench IMPATIENT =
+                new Bench(Checks.CATALOG, new Player(Checks.CATALOG, Duration.ofSeconds(2)), Checks.BENCH.repeater());
+
     @TempDir
     Path folder;
 
@@ -58,10 +61,7 @@ class DefectsTest {
 
     @Test
     void aHandlerThatNeverReturnsEndsTheSearchWithItsStack() throws Exception {
-        var impatient =
-                new Bench(Checks.CATALOG, new Player(Checks.CATALOG, Duration.ofSeconds(2)), Checks.BENCH.repeater());
-
-        CheckSummary summary = Checks.run(plan("hang"), impatient, new Cores(1, () -> false), out());
+        CheckSummary summary = Checks.run(plan("hang"), IMPATIENT, new Cores(1, () -> false), out());
 
         assertThat(summary.partial()).isTrue();
         assertThat(summary.exitStatus()).isOne();
@@ -70,6 +70,29 @@ class DefectsTest {
             assertThat(anomaly.detail()).contains("Baton$Node.waitForEver");
             assertThat(out().resolve(anomaly.trace())).exists();
         });
+    }
+
+    @Test
+    void aContinuationThatHangsEndsTheExplaining() throws Exception {
+        CheckSummary summary = Checks.run(plan("dropOrHang", "explain=3"), IMPATIENT, new Cores(1, () -> false), out());
+
+        assertThat(summary.runs()).isEqualTo(100);
+        assertThat(summary.partial()).isTrue();
+        assertThat(summary.warnings()).singleElement().asString().contains("Baton$Node.waitForEver");
+        assertThat(summary.anomalies()).hasSize(3).allSatisfy(anomaly -> {
+            assertThat(anomaly.symptom()).isEqualTo(Symptom.UNFINISHED);
+            assertThat(anomaly.divergence()).isNull();
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1s, 1s", "10h, 2s"})
+    void aSilentRunsReproducerEndsAtTheBoundOrSoonAfterItsLastEvent(String bound, String duration) throws Exception {
+        CheckSummary summary = Checks.run(plan("drop", "bounds.max=" + bound), out());
+
+        assertThat(out().resolve(summary.anomalies().getFirst().reproducer()))
+                .content()
+                .contains("duration: " + duration + "\n");
     }
 
     @Test
