@@ -4,7 +4,6 @@ import static dev.faultline.cli.MainTest.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.faultline.model.status.Summary;
 import dev.faultline.testkit.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,15 +48,16 @@ class FidelityBenchmark {
         assertThat(simulated).isCloseTo(real, withinPercentage(10));
     }
 
+    /** The simulator has no JIT. At the rate and latency under test, a real one would take minutes to settle. */
     private double p50(String algorithm, String backend, String more) throws IOException {
-        String spec =
-                "algorithm: {name: %s}, network: {latency: %s}, workload: {rate: %s}, seed: 1, warmup: 30s, duration: 10s"
-                        .formatted(algorithm, LATENCY, RATE);
-        Path file = Files.writeString(folder.resolve("experiment.yaml"), Trial.file(spec + more, List.of()));
-        Path out = folder.resolve(more.isEmpty() ? backend : "costed");
-        Summary summary = execute("run", file.toString(), "--backend", backend, "--out", out.toString(), "--json")
-                .exited(0)
-                .summary();
-        return summary.latencyMs().p50();
+        String spec = """
+                algorithm: {name: %s}, seed: 1, warmup: 12s, duration: 13s,
+                network: {latency: 100us}, workload: {rate: 2000, stages: [{at: 0s, rate: %s}]}""".formatted(algorithm, RATE);
+        String links = "{name: links, network: {latency: %s}}".formatted(LATENCY);
+        Path file = Files.writeString(folder.resolve("experiment.yaml"), Trial.file(spec + more, List.of(links)));
+        String out = folder.resolve(more.isEmpty() ? backend : "costed").toString();
+        execute("run", file.toString(), "--backend", backend, "--out", out).exited(0);
+        String query = "SELECT median(latency_ns) / 1e6 AS p50 FROM requests WHERE intended_ns >= 5e9";
+        return execute("query", out, query, "--json").exited(0).json().at("/0/p50").doubleValue();
     }
 }

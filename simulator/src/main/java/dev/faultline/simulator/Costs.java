@@ -2,10 +2,13 @@ package dev.faultline.simulator;
 
 /** What a simulated replica is charged, in nanoseconds. They are assumptions, of the size that a current server shows. */
 final class Costs {
-    static final String NAME = "default-1";
+    static final String NAME = "default-2";
 
-    /** On every link, beside any latency that the experiment gives it. */
-    static final long LINK = 25_000;
+    /** On every link, beside any latency that the experiment gives it: a socket, and waking the receiver. */
+    static final long LINK = 50_000;
+
+    /** A link that holds a message passes it on when a timer has woken the sender, which is this much too late. */
+    static final long LINK_TIMER = 75_000;
 
     /** To send a message, and again to receive it. */
     static final long MESSAGE = 5_000;

@@ -1,5 +1,6 @@
 package dev.faultline.simulator;
 
+import dev.faultline.core.Node;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Wire;
 import dev.faultline.core.link.Links;
@@ -48,8 +49,7 @@ final class Uplink implements Wire {
     }
 
     private void release() {
-        if (!closed) {
-            alarm.ringBy(links.release());
-        }
+        long due = closed ? Node.NEVER : links.release();
+if (due != Node.NEVER) { alarm.ringBy(due + Costs.LINK_TIMER); }
     }
 }

@@ -56,7 +56,7 @@ class CostsTest {
 
         assertThat(costs.handlers()).containsOnlyKeys("start", "requests", "message Request", "message Ordered");
         assertThat(costs.handlers().get("requests")).hasSizeGreaterThan(50).isSorted();
-        assertThat(costs.name()).matches("default-1\\+training-[0-9a-f]{8}");
+        assertThat(costs.name()).matches("default-2\\+training-[0-9a-f]{8}");
     }
 
     @Test
@@ -90,7 +90,7 @@ class CostsTest {
 
         CostModel costs = CostFile.namedBy(naming("sequencer", result)).orElseThrow();
 
-        assertThat(costs.name()).startsWith("default-1+run-");
+        assertThat(costs.name()).startsWith("default-2+run-");
         assertThat(costs.handlers().get("requests").stream().collect(groupingBy(identity(), counting())))
                 .isEqualTo(Map.of(10L, 90L, 20L, 90L, 30L, 20L));
     }

@@ -17,6 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NetworkTest {
     private static final String RAFT = "algorithm: {name: raft}, replicas: 3, seed: 1, warmup: 3s, ";
 
+    /** What the simulator adds to a round trip, as a real run does. */
+    private static final long SOCKETS_AND_TIMERS_NS = 250_000;
+
     /** All replicas are near, and half of the clients far. */
     private static final String REGIONS = """
             network: {latency: 1ms, clients: {latency: 1ms}, regions: {names: [near, far],
@@ -76,7 +79,7 @@ class NetworkTest {
                         "4>2 100");
         assertThat(trial.all(RunEvent.RoundTrip.class))
                 .allSatisfy(trip ->
-                        assertThat(trip.measuredNs() - trip.configuredNs()).isBetween(0L, 200_000L));
+                        assertThat(trip.measuredNs() - trip.configuredNs()).isBetween(0L, SOCKETS_AND_TIMERS_NS));
     }
 
     @ParameterizedTest
@@ -102,7 +105,7 @@ class NetworkTest {
         assertThat(trial.all(RunEvent.Warning.class)).isEmpty();
         assertThat(trial.all(RunEvent.RoundTrip.class))
                 .isNotEmpty()
-                .allSatisfy(trip -> assertThat(trip.measuredNs()).isCloseTo(200_000_000, withinPercentage(0.1)));
+                .allSatisfy(trip -> assertThat(trip.measuredNs() - 200_000_000).isBetween(0L, SOCKETS_AND_TIMERS_NS));
         assertThat(trial.percentile(50).toNanos()).isCloseTo(400_000_000, withinPercentage(2));
     }
 }

@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Times the simulator as a check uses it, with the safety check and the scores. The time is the CPU time of the whole
- * process, so the collector's counts. It runs only when named; {@code -Dalgorithms} lists what to run.
+ * process, so the collector's counts. It runs only when named; {@code -Dalgorithms} lists what to run,
+ * each as a name, or as {@code NAME:REPLICAS:SECONDS} for another size and length.
  */
 class SimulatorBenchmark {
     private static final Catalog CATALOG = withRing(Catalog.load());
@@ -94,8 +95,7 @@ class SimulatorBenchmark {
 
     @Test
     void eventsAndSimulatedSecondsPerSecond() {
-        for (String algorithm : System.getProperty("algorithms", "raft,ring").split(",", -1)) {
-            Trace trace = trace(algorithm);
+        for (String algorithm : System.getProperty("algorithms", "raft,ring").split(",", -1)) { Trace trace = trace(algorithm.split(":", -1));
             run(trace, WARM_UP);
             Round median = Stream.generate(() -> run(trace, ROUND))
                     .limit(ROUNDS)
@@ -103,20 +103,22 @@ class SimulatorBenchmark {
                     .toList()
                     .get(ROUNDS / 2);
             System.out.printf(
-                    "%s, in a second of one core: %,.0f events, %,.0f simulated seconds, %,.0f runs%n",
+                    "%s, in a second of one core: %,.0f events, %,.2f simulated seconds, %,.0f runs%n",
                     algorithm, median.events(), median.simulatedSeconds(), median.runs());
         }
     }
 
-    private static Trace trace(String algorithm) {
-        boolean hasGoal = CATALOG.protocols().contains(CATALOG.algorithmNamed(algorithm));
+    private static Trace trace(String[] parts) {
+        String load = "workload: {rate: 100}, warmup: 0s, duration: ";
+        String size = parts.length > 1
+                ? "replicas: %s, %s%ss".formatted(parts[1], load, parts[2])
+                : CATALOG.protocols().contains(CATALOG.algorithmNamed(parts[0])) ? "replicas: 5" : load + "60s";
         Source source = Source.of("benchmark.yaml", """
                 apiVersion: faultline.dev/v1alpha1
                 kind: Experiment
                 metadata: {name: benchmark}
                 spec: {algorithm: {name: %s}, network: {latency: 5ms, jitter: 1ms}, %s}
-                """.formatted(
-                        algorithm, hasGoal ? "replicas: 5" : "workload: {rate: 100}, warmup: 0s, duration: 60s"));
+                """.formatted(parts[0], size));
         return Trace.of(Resources.parse(source).plan(new Planner(CATALOG)), CostModel.BUILT_IN, Long.MAX_VALUE);
     }
 
