@@ -11,9 +11,10 @@ final class Agenda implements Clock {
     final class Alarm {
         private final Runnable action;
         private final Runnable ring = this::ringIfDue;
-        private long armedFor = Node.NEVER;
+        private final Runnable endOfWait = this::endWait;
+ private long armedFor = Node.NEVER;
 
-        /** The time of an event of this alarm's that still waits. */
+        /** The time of this alarm's one event that waits, if there is one. */
         private long waitingAt = Node.NEVER;
 
         private Alarm(Runnable action) {
@@ -34,11 +35,11 @@ final class Agenda implements Clock {
 
         /** Most turns put a timer off. An earlier event then stands in for the later, so the queue stays short. */
         private void awaitArmed() {
-            if (waitingAt <= now || armedFor < waitingAt) {
-                waitingAt = armedFor;
-                later.add(armedFor, ring);
-            }
-        }
+            if (armedFor < waitingAt) {
+if (waitingAt != Node.NEVER) { later.remove(waitingAt, endOfWait); }
+waitingAt = armedFor; later.add(armedFor, endOfWait); } }
+
+private void endWait() { waitingAt = Node.NEVER; ringIfDue(); }
 
         private void ringIfDue() {
             if (armedFor == now) {

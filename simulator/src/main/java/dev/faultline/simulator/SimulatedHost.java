@@ -18,15 +18,15 @@ final class SimulatedHost {
     private final World world;
     private final int self;
 
-    private final Uplink.Fabric fabric;
+    private final Transit transit;
     private final Consumer<Report> driver;
     private final Journal disk = new MemoryJournal(SEGMENT_BYTES);
     private @Nullable SimulatedProcess process;
 
-    SimulatedHost(World world, int self, Uplink.Fabric fabric, Consumer<Report> driver) {
+    SimulatedHost(World world, int self, Transit transit, Consumer<Report> driver) {
         this.world = world;
         this.self = self;
-        this.fabric = fabric;
+        this.transit = transit;
         this.driver = driver;
     }
 
@@ -41,7 +41,7 @@ final class SimulatedHost {
             long seed = Seeds.stream(world.deployment().plan().seed(), "process", conditions.version())
                     .nextLong();
             process =
-                    new SimulatedProcess(world, self, conditions, disk, new Uplink(world, self, seed, fabric), driver);
+                    new SimulatedProcess(world, self, conditions, disk, new Uplink(world, self, seed, transit), driver);
         }
         world.settled(self);
     }
@@ -55,9 +55,9 @@ final class SimulatedHost {
         }
     }
 
-    void receive(int from, byte[] message) {
+    void receive(Transit.Parcel parcel) {
         if (process != null) {
-            process.receive(from, message);
+            process.receive(parcel);
         }
     }
 

@@ -46,7 +46,7 @@ final class SimulatedProcess {
     private final Runnable turnEnd = this::endTurn;
     private final Replica replica;
     private final Pacer pacer;
-    private final Deque<Letter> inbox = new ArrayDeque<>();
+    private final Deque<Transit.Parcel> inbox = new ArrayDeque<>();
     private final List<Letter> outbox = new ArrayList<>();
     private final List<Report> reports = new ArrayList<>();
     private final Deque<Runnable> orders = new ArrayDeque<>();
@@ -93,9 +93,7 @@ final class SimulatedProcess {
     }
 
     /** Probes take no turn, so that they cost the replica nothing. */
-    void receive(int from, byte[] message) {
-        if (!prober.take(from, ByteBuffer.wrap(message))) {
-            inbox.addLast(new Letter(from, message));
+    void receive(Transit.Parcel parcel) { if (!prober.take(parcel.from(), ByteBuffer.wrap(parcel.message()))) { inbox.addLast(parcel);
             wake();
         }
     }
@@ -149,9 +147,7 @@ final class SimulatedProcess {
             orders.removeFirst().run();
         }
         for (int handled = 0; handled < MAX_MESSAGES_PER_TURN && !inbox.isEmpty(); handled++) {
-            Letter letter = inbox.removeFirst();
-            receivedBytes += letter.message().length;
-            pacer.receive(letter.peer(), letter.message());
+            Transit.Parcel parcel = inbox.removeFirst(); receivedBytes += parcel.message().length; pacer.receive(parcel.from(), parcel.message());
         }
         deadline = pacer.endTurn();
         busy = true;

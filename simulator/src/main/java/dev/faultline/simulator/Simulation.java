@@ -19,7 +19,8 @@ import java.util.List;
 public final class Simulation {
     private final Agenda agenda = new Agenda();
     private final List<SimulatedHost> hosts = new ArrayList<>();
-    private final Uplink clientLinks;
+    private final Transit transit = new Transit(agenda, this::deliver);
+ private final Uplink clientLinks;
     private final Agenda.Alarm driverTurn = agenda.alarm(this::endDriverTurn);
     private final World world;
     private final DriverSteps driverSteps;
@@ -41,9 +42,9 @@ public final class Simulation {
         driverSteps = new DriverSteps(steps, agenda, replicas);
         for (int id = 0; id < replicas; id++) {
             int replica = id;
-            hosts.add(new SimulatedHost(world, id, this::deliver, report -> report(replica, report)));
+            hosts.add(new SimulatedHost(world, id, transit, report -> report(replica, report)));
         }
-        clientLinks = new Uplink(world, replicas, trace.seed(), this::deliver);
+        clientLinks = new Uplink(world, replicas, trace.seed(), transit);
         run = new Run(trace.plan(), deployment, new SimulatedBackend(), recorder.andThen(driverSteps), agenda);
     }
 
@@ -86,12 +87,7 @@ public final class Simulation {
         driverTurn.ringBy(agenda.nanoTime());
     }
 
-    private void deliver(int from, int to, byte[] message) {
-        if (to < hosts.size()) {
-            hosts.get(to).receive(from, message);
-        } else {
-            driverSteps.received(from, message);
-            run.receive(from, ByteBuffer.wrap(message));
+    private void deliver(Transit.Parcel parcel) { if (parcel.to() < hosts.size()) { hosts.get(parcel.to()).receive(parcel); } else { driverSteps.received(parcel.from(), parcel.message()); run.receive(parcel.from(), ByteBuffer.wrap(parcel.message()));
             driverTurn.ringBy(agenda.nanoTime());
         }
     }

@@ -6,61 +6,61 @@ import java.util.Arrays;
 /**
  * Actions by time, and at one time in the order in which they were added.
  *
- * <p>It is a sorted ring, not a heap. Links hold the messages under way, so this holds a few timers for each node, and
- * what is due within microseconds. A new action thus belongs near one end, and moves few others.
+ * <p>It is a sorted array with the first action at its end, not a heap. It holds a few timers for each node and no
+ * messages, and most actions are due within microseconds, so they move few others.
  */
 final class TimeQueue {
+    /** The search takes steps of so many places first. */
+    private static final int STRIDE = 16;
+
     private long[] times = new long[16];
     private Runnable[] actions = new Runnable[times.length];
-    private int first;
     private int size;
 
     /** {@link Node#NEVER} if there is none. */
     long firstTime() {
-        return size == 0 ? Node.NEVER : times[first];
+        return size == 0 ? Node.NEVER : times[size - 1];
     }
 
     Runnable removeFirst() {
-        Runnable action = actions[first];
-        first = slot(1);
-        size--;
-        return action;
+        return actions[--size];
     }
 
     void add(long time, Runnable action) {
         if (size == times.length) {
-            grow();
+            times = Arrays.copyOf(times, 2 * size);
+            actions = Arrays.copyOf(actions, 2 * size);
         }
-        int place;
-        if (size > 0 && time < times[slot(size / 2)]) {
-            first = slot(-1);
-            for (place = 0; times[slot(place + 1)] <= time; place++) {
-                move(place + 1, place);
-            }
-        } else {
-            for (place = size; place > 0 && times[slot(place - 1)] > time; place--) {
-                move(place - 1, place);
-            }
+        int place = placeOf(time);
+        if (place < size) {
+            System.arraycopy(times, place, times, place + 1, size - place);
+            System.arraycopy(actions, place, actions, place + 1, size - place);
         }
-        times[slot(place)] = time;
-        actions[slot(place)] = action;
+        times[place] = time;
+        actions[place] = action;
         size++;
     }
 
-    private int slot(int place) {
-        return (first + place) & (times.length - 1);
+    /** The action must wait for this time. */
+    void remove(long time, Runnable action) {
+        int place = placeOf(time);
+        while (!action.equals(actions[place])) {
+            place++;
+        }
+        size--;
+        System.arraycopy(times, place + 1, times, place, size - place);
+        System.arraycopy(actions, place + 1, actions, place, size - place);
     }
 
-    private void move(int from, int to) {
-        times[slot(to)] = times[slot(from)];
-        actions[slot(to)] = actions[slot(from)];
-    }
-
-    /** The part of the ring that had wrapped round then follows the rest. */
-    private void grow() {
-        times = Arrays.copyOf(times, 2 * size);
-        actions = Arrays.copyOf(actions, 2 * size);
-        System.arraycopy(times, 0, times, size, first);
-        System.arraycopy(actions, 0, actions, size, first);
+    /** The number of actions that come after this time. */
+    private int placeOf(long time) {
+        int place = size;
+        while (place > STRIDE && times[place - STRIDE] <= time) {
+            place -= STRIDE;
+        }
+        while (place > 0 && times[place - 1] <= time) {
+            place--;
+        }
+        return place;
     }
 }

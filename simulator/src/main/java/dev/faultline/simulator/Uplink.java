@@ -8,23 +8,20 @@ import java.util.List;
 
 /** A simulated node's outgoing links: the link model that real nodes use, and then the least delay of any link. */
 final class Uplink implements Wire {
-    /** Where messages arrive. */
-    interface Fabric {
-        void deliver(int from, int to, byte[] message);
-    }
+    
 
     private final Links links;
     private final Agenda.Alarm alarm;
     private boolean closed;
 
-    Uplink(World world, int self, long seed, Fabric fabric) {
+    Uplink(World world, int self, long seed, Transit transit) {
         Agenda agenda = world.agenda();
         links = new Links(
                 self,
                 seed,
                 world.deployment().randomness(),
                 agenda,
-                (to, message) -> agenda.at(agenda.nanoTime() + Costs.LINK, () -> fabric.deliver(self, to, message)));
+                (to, message) -> transit.send(self, to, message));
         alarm = agenda.alarm(this::release);
     }
 
