@@ -39,7 +39,9 @@ final class CertifiedStream {
         return received;
     }
 
-    int size() {
+    boolean hasUnprocessed() { return processed < received; }
+
+int size() {
         return messages.size();
     }
 
@@ -85,7 +87,7 @@ final class CertifiedStream {
     /** Returns the next message that counts, or null if that is missing or the receiver is not ready for it. */
     @Nullable
     Certified poll(Predicate<Certified> isReady) {
-        while (processed < received) {
+        while (hasUnprocessed()) {
             Certified next = messages.get(processed + 1);
             if (next != null && isReady.test(next)) {
                 boolean counts =

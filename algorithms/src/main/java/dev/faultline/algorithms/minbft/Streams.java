@@ -1,5 +1,6 @@
 package dev.faultline.algorithms.minbft;
 
+import java.util.BitSet;
 import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.minbft.Message.Commit;
 import dev.faultline.algorithms.minbft.Message.NewView;
@@ -13,7 +14,10 @@ final class Streams {
     private final Usig usig;
     private final int majority;
     private final List<CertifiedStream> streams;
-    private StableCheckpoint stable = StableCheckpoint.GENESIS;
+    /** The streams that may have a message to hand over, so that one message costs no look at all of them. */
+private final BitSet unprocessed = new BitSet();
+
+private StableCheckpoint stable = StableCheckpoint.GENESIS;
 
     Streams(Settings settings, Usig usig) {
         this.usig = usig;
@@ -47,6 +51,7 @@ final class Streams {
 
     void addGenuine(Certified message) {
         of(message.sender()).add(message, stable);
+unprocessed.set(message.sender());
     }
 
     boolean holds(Certified message) {
@@ -56,11 +61,12 @@ final class Streams {
     /** Hands over the messages whose turn has come, and returns whether there were any. */
     boolean process(Predicate<Certified> isReady, Consumer<Certified> handler) {
         boolean any = false;
-        for (CertifiedStream stream : streams) {
+        for (int sender = unprocessed.nextSetBit(0); sender >= 0; sender = unprocessed.nextSetBit(sender + 1)) {
+CertifiedStream stream = of(sender);
             for (Certified next = stream.poll(isReady); next != null; next = stream.poll(isReady)) {
                 handler.accept(next);
-                any = true;
-            }
+                any = true; }
+unprocessed.set(sender, stream.hasUnprocessed());
         }
         return any;
     }
@@ -68,6 +74,7 @@ final class Streams {
     void trim(StableCheckpoint checkpoint) {
         stable = checkpoint;
         streams.forEach(stream -> stream.trim(checkpoint));
+unprocessed.set(0, streams.size());
     }
 
     List<Long> received() {

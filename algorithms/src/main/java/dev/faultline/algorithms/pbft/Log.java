@@ -1,5 +1,8 @@
 package dev.faultline.algorithms.pbft;
 
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.Comparator;
 import dev.faultline.algorithms.common.QuorumCertificate;
 import dev.faultline.algorithms.common.Signature;
 import dev.faultline.algorithms.pbft.Message.Prepare;
@@ -7,7 +10,6 @@ import dev.faultline.algorithms.pbft.Message.Proposal;
 import dev.faultline.api.Batch;
 import dev.faultline.api.Context;
 import dev.faultline.api.DurableMap;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -22,18 +24,46 @@ final class Log {
     private record Batches(List<Batch> all) {}
 
     /** Each replica's first vote in the highest view in which it has voted, so votes may precede their view. */
+    private static final class Phase<V> {
+        private final Function<V, Proposal> subject;
+        private final Map<Integer, V> votes = new HashMap<>();
+
+        /** Asked after every message, so it must not take longer with more replicas. */
+        private final Map<Proposal, Integer> counts = new HashMap<>();
+
+        Phase(Function<V, Proposal> subject) {
+            this.subject = subject;
+        }
+
+        boolean has(int replica, long view) {
+            V known = votes.get(replica);
+            return known != null && subject.apply(known).view() >= view;
+        }
+
+        void put(int replica, V vote) {
+            V replaced = votes.put(replica, vote);
+            if (replaced != null) {
+                counts.computeIfPresent(subject.apply(replaced), (_, count) -> count > 1 ? count - 1 : null);
+            }
+            counts.merge(subject.apply(vote), 1, Integer::sum);
+        }
+
+        int count(Proposal proposal) {
+            return counts.getOrDefault(proposal, 0);
+        }
+    }
+
+    /** The votes on one sequence number. */
     static final class Votes {
-        private final Map<Integer, Prepare> prepares = new TreeMap<>();
-        private final Map<Integer, Proposal> commits = new TreeMap<>();
+        private final Phase<Prepare> prepares = new Phase<>(Prepare::proposal);
+        private final Phase<Proposal> commits = new Phase<>(proposal -> proposal);
 
         boolean hasPrepare(int replica, long view) {
-            Prepare known = prepares.get(replica);
-            return known != null && known.proposal().view() >= view;
+            return prepares.has(replica, view);
         }
 
         boolean hasCommit(int replica, long view) {
-            Proposal known = commits.get(replica);
-            return known != null && known.view() >= view;
+            return commits.has(replica, view);
         }
 
         void addPrepare(Prepare prepare) {
@@ -46,15 +76,21 @@ final class Log {
             }
         }
 
-        List<Signature> preparesFor(Proposal proposal) {
-            return prepares.values().stream()
+        int preparesFor(Proposal proposal) {
+            return prepares.count(proposal);
+        }
+
+        /** In the order of their signers. */
+        List<Signature> signaturesFor(Proposal proposal) {
+            return prepares.votes.values().stream()
                     .filter(prepare -> prepare.proposal().equals(proposal))
                     .map(Prepare::signature)
+                    .sorted(Comparator.comparingInt(Signature::signer))
                     .toList();
         }
 
         int commitsFor(Proposal proposal) {
-            return Collections.frequency(commits.values(), proposal);
+            return commits.count(proposal);
         }
     }
 

@@ -173,9 +173,7 @@ final class Ordering {
             context.broadcast(prepare);
             lastPrepare = Math.max(lastPrepare, sequence);
         }
-        List<Signature> prepares = votes.preparesFor(proposal);
-        if (prepares.size() >= quorum && !log.isPrepared(sequence, view())) {
-            log.keep(new QuorumCertificate<>(proposal, prepares.subList(0, quorum)));
+        if (votes.preparesFor(proposal) >= quorum && !log.isPrepared(sequence, view())) { log.keep(new QuorumCertificate<>(proposal, votes.signaturesFor(proposal).subList(0, quorum)));
         }
         if (log.isPrepared(sequence, view()) && !votes.hasCommit(context.self(), view())) {
             votes.addCommit(context.self(), proposal);

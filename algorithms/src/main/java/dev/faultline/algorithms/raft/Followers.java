@@ -43,6 +43,14 @@ final class Followers {
     private final long term;
     private final List<Follower> followers = new ArrayList<>();
 
+    /** The highest index that a majority has stored, and how many followers have stored more. */
+    private long stored;
+
+    private int beyondStored;
+
+    /** The log's last index when all followers were last sent what they have room for. */
+    private long replicatedTo = -1;
+
     Followers(BroadcastContext<Message> context, Settings settings, Log log, long term) {
         this.context = context;
         this.settings = settings;
@@ -55,17 +63,21 @@ final class Followers {
         }
     }
 
-    /** Sends each follower the entries that it has not been sent, as far as its pipeline has room. */
+    /** Sends all followers any new entries. */
     void replicate() {
-        for (Follower follower : followers) {
-            while (!needsSnapshot(follower)
-                    && follower.nextIndex <= log.lastIndex()
-                    && follower.inFlight.size() < settings.pipeline()) {
-                append(follower, log.slice(follower.nextIndex, settings.maxBatchBytes()));
-                follower.inFlight.addLast(follower.nextIndex - 1);
-            }
+        if (replicatedTo != log.lastIndex()) {
+            replicatedTo = log.lastIndex();
+            followers.forEach(this::replicate);
         }
     }
+
+    /** For a follower whose reply may have made room. */
+    void replicateTo(int id) {
+        replicate(followerOf(id));
+    }
+
+    /** Sends the entries that it has not been sent, as far as its pipeline has room. */
+    private void replicate(Follower follower) { while (!needsSnapshot(follower) && follower.nextIndex <= log.lastIndex() && follower.inFlight.size() < settings.pipeline()) { append(follower, log.slice(follower.nextIndex, settings.maxBatchBytes())); follower.inFlight.addLast(follower.nextIndex - 1); } }
 
     void sendHeartbeats() {
         for (Follower follower : followers) {
@@ -93,7 +105,8 @@ final class Followers {
         Follower follower = heardFrom(from);
         // A reply can name an index beyond the log only after a replica has lost its storage.
         long matched = Math.min(reply.matchIndex(), log.lastIndex());
-        follower.matchIndex = Math.max(follower.matchIndex, matched);
+        if (follower.matchIndex <= stored && matched > stored) { beyondStored++; }
+follower.matchIndex = Math.max(follower.matchIndex, matched);
         follower.nextIndex = Math.max(follower.nextIndex, matched + 1);
         while (!follower.inFlight.isEmpty() && follower.inFlight.getFirst() <= matched) {
             follower.inFlight.removeFirst();
@@ -110,18 +123,27 @@ final class Followers {
         }
     }
 
-    private Follower heardFrom(int id) {
-        Follower follower = followers.get(id < context.self() ? id : id - 1);
+    private Follower followerOf(int id) { return followers.get(id < context.self() ? id : id - 1); }
+
+private Follower heardFrom(int id) { Follower follower = followerOf(id);
         follower.heardAt = context.nanoTime();
         return follower;
     }
 
     /** The highest index that a majority has stored. The leader's own entries are durable before they leave. */
     long storedByMajority() {
-        long[] stored = new long[context.replicas()];
-        Arrays.setAll(stored, i -> i < followers.size() ? followers.get(i).matchIndex : log.lastIndex());
-        Arrays.sort(stored);
-        return stored[stored.length - settings.quorums().majority()];
+        // Most replies complete no majority, and those must not cost more with more replicas.
+        if (1 + beyondStored >= settings.quorums().majority()) {
+            long[] indexes = new long[context.replicas()];
+            Arrays.setAll(indexes, i -> i < followers.size() ? followers.get(i).matchIndex : log.lastIndex());
+            Arrays.sort(indexes);
+            stored = indexes[indexes.length - settings.quorums().majority()];
+            beyondStored = 0;
+            for (Follower follower : followers) {
+                beyondStored += follower.matchIndex > stored ? 1 : 0;
+            }
+        }
+        return stored;
     }
 
     boolean majorityHeardWithin(long nanos) {
