@@ -58,6 +58,10 @@ class FidelityBenchmark {
         String out = folder.resolve(more.isEmpty() ? backend : "costed").toString();
         execute("run", file.toString(), "--backend", backend, "--out", out).exited(0);
         String query = "SELECT median(latency_ns) / 1e6 AS p50 FROM requests WHERE intended_ns >= 5e9";
-        return execute("query", out, query, "--json").exited(0).json().at("/0/p50").doubleValue();
+        return execute("query", out, query, "--json")
+                .exited(0)
+                .json()
+                .at("/0/p50")
+                .doubleValue();
     }
 }

@@ -64,9 +64,20 @@ class ProtocolPluginTest {
 
         String reproducer = anomaly.get("reproducer").asText();
         String out = folder.resolve("run").toString();
-        assertThat(execute("run", reproducer, "--plugin", jar, "--backend", "sim", "--out", out).exited(1).out())
+        assertThat(execute("run", reproducer, "--plugin", jar, "--backend", "sim", "--out", out)
+                        .exited(1)
+                        .out())
                 .contains("missed goal");
-        Summary longer = execute("run", reproducer, "--plugin", jar, "--backend=sim", "--set=duration=3s", "--json", "--out", out + "-longer")
+        Summary longer = execute(
+                        "run",
+                        reproducer,
+                        "--plugin",
+                        jar,
+                        "--backend=sim",
+                        "--set=duration=3s",
+                        "--json",
+                        "--out",
+                        out + "-longer")
                 .exited(0)
                 .summary();
         assertThat(longer.completionMs()).isBetween(1000.0, 1050.0);

@@ -105,7 +105,8 @@ public final class Check {
         }
         // Each handler that hangs keeps a core, and a continuation may meet one that the search did not.
         int hangsInSearch = runs.hangs().size();
-        List<Explanation> explanations = explain(runs, findings, cores.until(() -> runs.hangs().size() > hangsInSearch));
+        List<Explanation> explanations =
+                explain(runs, findings, cores.until(() -> runs.hangs().size() > hangsInSearch));
         List<String> warnings = warnings(findings);
         runs.hangs().stream()
                 .skip(hangsInSearch)
@@ -153,7 +154,8 @@ public final class Check {
         return samples;
     }
 
-    private List<Explanation> explain(RandomRuns runs, Findings findings, Cores untilAHang) throws IOException, InterruptedException {
+    private List<Explanation> explain(RandomRuns runs, Findings findings, Cores untilAHang)
+            throws IOException, InterruptedException {
         List<Findings.Suspect> suspects = findings.suspects();
         int wanted = Math.min(plan.explain(), suspects.size());
         var explainer = new Explainer(plan, runs, findings.bounds(), untilAHang, folder);
@@ -177,7 +179,11 @@ public final class Check {
     }
 
     private CheckSummary summarize(
-            RandomRuns runs, int trainingRuns, Findings findings, List<Explanation> explanations, List<String> warnings) {
+            RandomRuns runs,
+            int trainingRuns,
+            Findings findings,
+            List<Explanation> explanations,
+            List<String> warnings) {
         List<Findings.Suspect> suspects = findings.suspects();
         List<CheckSummary.Anomaly> anomalies =
                 explanations.stream().map(Explanation::anomaly).toList();
@@ -212,7 +218,8 @@ public final class Check {
                                 other.sample().valueMs()))
                         .toList(),
                 findings.correlations(),
-                warnings); }
+                warnings);
+    }
 
     private static Summary.Safety safety(List<Findings.Suspect> suspects) {
         List<Symptom> symptoms =

@@ -82,8 +82,12 @@ record Explainer(CheckPlan plan, RandomRuns runs, Bounds bounds, Cores cores, Pa
 
     /** A run that never reached its goal may have ended with a long silence. */
     private long lastEventNs(Trace trace, Sample sample) {
-        return sample.defect() == Symptom.UNFINISHED && trace.plan().experiment().duration().isEmpty()
-                ? runs.player().events(trace, sample.steps(), sample.steps()).getLast().timeNs()
+        return sample.defect() == Symptom.UNFINISHED
+                        && trace.plan().experiment().duration().isEmpty()
+                ? runs.player()
+                        .events(trace, sample.steps(), sample.steps())
+                        .getLast()
+                        .timeNs()
                 : sample.endNs();
     }
 

@@ -1,9 +1,8 @@
 package dev.faultline.search;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.faultline.core.Node;
 import dev.faultline.api.AlgorithmProvider;
 import dev.faultline.core.Catalog;
+import dev.faultline.core.Node;
 import dev.faultline.model.input.Resources;
 import dev.faultline.model.input.Source;
 import dev.faultline.model.plan.CheckPlan;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 

@@ -1,12 +1,12 @@
 package dev.faultline.search;
 
-import dev.faultline.model.status.Symptom;
 import dev.faultline.model.Quantities;
 import dev.faultline.model.plan.CheckPlan;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Objective;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.PlanWriter;
+import dev.faultline.model.status.Symptom;
 import dev.faultline.simulator.CostModel;
 import dev.faultline.simulator.Trace;
 import java.time.Duration;
@@ -25,7 +25,8 @@ final class Reproducer {
      */
     static String yaml(CheckPlan check, Bounds bounds, long seed, Symptom symptom, Trace trace, long lastEventNs) {
         ExperimentPlan found = trace.plan().experiment();
-        Duration whole = found.duration().orElse(Duration.ofSeconds(Duration.ofNanos(lastEventNs).toSeconds() + 2));
+        Duration whole = found.duration()
+                .orElse(Duration.ofSeconds(Duration.ofNanos(lastEventNs).toSeconds() + 2));
         Optional<Duration> max = Optional.ofNullable(bounds.max()).map(Duration::ofNanos);
         // A general protocol has no objectives, but its run fails if it ends before the goal holds.
         Optional<Duration> deadline = max.filter(bound -> found.hasGoal()
@@ -49,11 +50,16 @@ final class Reproducer {
                 max.map(bound -> objectives(check.metric(), bound)).orElse(List.of()),
                 Optional.empty());
         String costs = trace.costs().equals(CostModel.BUILT_IN) ? "" : " --set simulation.costs=" + Check.COSTS_FILE;
-        String longer = deadline.isEmpty() ? "" : "# It ends at the bound for its goal. To see what follows: --set duration=%s\n".formatted(Quantities.formatDuration(whole));
-return "# An anomaly of the PerformanceCheck %s. To simulate it exactly: faultline run FILE --backend sim%s\n%s%s"
+        String longer = deadline.isEmpty()
+                ? ""
+                : "# It ends at the bound for its goal. To see what follows: --set duration=%s\n"
+                        .formatted(Quantities.formatDuration(whole));
+        return "# An anomaly of the PerformanceCheck %s. To simulate it exactly: faultline run FILE --backend sim%s\n%s%s"
                 .formatted(
                         check.name(),
-                        costs, longer, PlanWriter.yaml(
+                        costs,
+                        longer,
+                        PlanWriter.yaml(
                                 new RunPlan(experiment, trace.plan().faults()),
                                 check.pods().orElse(null)));
     }

@@ -13,7 +13,10 @@ public final class Baton implements ProtocolProvider<Baton.Pass, Baton.Node> {
     record Pass(String note) {}
 
     private static final Parameter.Choice BUG = new Parameter.Choice(
-            "bug", "none", List.of("none", "drop", "dropOrHang", "loop", "throw", "hang", "unsafe", "wallClock"), "what goes wrong");
+            "bug",
+            "none",
+            List.of("none", "drop", "dropOrHang", "loop", "throw", "hang", "unsafe", "wallClock"),
+            "what goes wrong");
 
     static final class Node implements Protocol<Pass> {
         private final Context<Pass> context;

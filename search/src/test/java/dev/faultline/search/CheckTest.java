@@ -94,7 +94,7 @@ class CheckTest {
     }
 
     private static RunPlan reproducer(Path folder, CheckSummary.Anomaly anomaly, String... settings) {
-return Checks.parse(Source.read(folder.resolve(anomaly.reproducer())), settings)
+        return Checks.parse(Source.read(folder.resolve(anomaly.reproducer())), settings)
                 .plan(new Planner(CATALOG));
     }
 

@@ -53,6 +53,7 @@ final class Checks {
     }
 
     static Resources parse(Source source, String... settings) {
-        return Resources.parse(List.of(source), Stream.of(settings).map(Setting::parse).toList());
+        return Resources.parse(
+                List.of(source), Stream.of(settings).map(Setting::parse).toList());
     }
 }

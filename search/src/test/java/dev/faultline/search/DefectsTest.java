@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What makes a run an anomaly whatever the bounds, and the ways in which a check ends early. */
 class DefectsTest {
     private static final Bench IMPATIENT =
-                new Bench(Checks.CATALOG, new Player(Checks.CATALOG, Duration.ofSeconds(2)), Checks.BENCH.repeater());
+            new Bench(Checks.CATALOG, new Player(Checks.CATALOG, Duration.ofSeconds(2)), Checks.BENCH.repeater());
 
     @TempDir
     Path folder;

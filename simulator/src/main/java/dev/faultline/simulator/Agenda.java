@@ -12,7 +12,7 @@ final class Agenda implements Clock {
         private final Runnable action;
         private final Runnable ring = this::ringIfDue;
         private final Runnable endOfWait = this::endWait;
- private long armedFor = Node.NEVER;
+        private long armedFor = Node.NEVER;
 
         /** The time of this alarm's one event that waits, if there is one. */
         private long waitingAt = Node.NEVER;
@@ -36,10 +36,18 @@ final class Agenda implements Clock {
         /** Most turns put a timer off. An earlier event then stands in for the later, so the queue stays short. */
         private void awaitArmed() {
             if (armedFor < waitingAt) {
-if (waitingAt != Node.NEVER) { later.remove(waitingAt, endOfWait); }
-waitingAt = armedFor; later.add(armedFor, endOfWait); } }
+                if (waitingAt != Node.NEVER) {
+                    later.remove(waitingAt, endOfWait);
+                }
+                waitingAt = armedFor;
+                later.add(armedFor, endOfWait);
+            }
+        }
 
-private void endWait() { waitingAt = Node.NEVER; ringIfDue(); }
+        private void endWait() {
+            waitingAt = Node.NEVER;
+            ringIfDue();
+        }
 
         private void ringIfDue() {
             if (armedFor == now) {

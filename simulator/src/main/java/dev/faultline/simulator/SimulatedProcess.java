@@ -93,7 +93,9 @@ final class SimulatedProcess {
     }
 
     /** Probes take no turn, so that they cost the replica nothing. */
-    void receive(Transit.Parcel parcel) { if (!prober.take(parcel.from(), ByteBuffer.wrap(parcel.message()))) { inbox.addLast(parcel);
+    void receive(Transit.Parcel parcel) {
+        if (!prober.take(parcel.from(), ByteBuffer.wrap(parcel.message()))) {
+            inbox.addLast(parcel);
             wake();
         }
     }
@@ -147,7 +149,9 @@ final class SimulatedProcess {
             orders.removeFirst().run();
         }
         for (int handled = 0; handled < MAX_MESSAGES_PER_TURN && !inbox.isEmpty(); handled++) {
-            Transit.Parcel parcel = inbox.removeFirst(); receivedBytes += parcel.message().length; pacer.receive(parcel.from(), parcel.message());
+            Transit.Parcel parcel = inbox.removeFirst();
+            receivedBytes += parcel.message().length;
+            pacer.receive(parcel.from(), parcel.message());
         }
         deadline = pacer.endTurn();
         busy = true;

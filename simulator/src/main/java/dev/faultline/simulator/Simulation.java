@@ -20,7 +20,7 @@ public final class Simulation {
     private final Agenda agenda = new Agenda();
     private final List<SimulatedHost> hosts = new ArrayList<>();
     private final Transit transit = new Transit(agenda, this::deliver);
- private final Uplink clientLinks;
+    private final Uplink clientLinks;
     private final Agenda.Alarm driverTurn = agenda.alarm(this::endDriverTurn);
     private final World world;
     private final DriverSteps driverSteps;
@@ -87,7 +87,12 @@ public final class Simulation {
         driverTurn.ringBy(agenda.nanoTime());
     }
 
-    private void deliver(Transit.Parcel parcel) { if (parcel.to() < hosts.size()) { hosts.get(parcel.to()).receive(parcel); } else { driverSteps.received(parcel.from(), parcel.message()); run.receive(parcel.from(), ByteBuffer.wrap(parcel.message()));
+    private void deliver(Transit.Parcel parcel) {
+        if (parcel.to() < hosts.size()) {
+            hosts.get(parcel.to()).receive(parcel);
+        } else {
+            driverSteps.received(parcel.from(), parcel.message());
+            run.receive(parcel.from(), ByteBuffer.wrap(parcel.message()));
             driverTurn.ringBy(agenda.nanoTime());
         }
     }

@@ -1,14 +1,13 @@
 package dev.faultline.simulator;
 
-import dev.faultline.core.Node;
 import dev.faultline.core.Conditions;
+import dev.faultline.core.Node;
 import dev.faultline.core.Wire;
 import dev.faultline.core.link.Links;
 import java.util.List;
 
 /** A simulated node's outgoing links: the link model that real nodes use, and then the least delay of any link. */
 final class Uplink implements Wire {
-    
 
     private final Links links;
     private final Agenda.Alarm alarm;
@@ -17,11 +16,7 @@ final class Uplink implements Wire {
     Uplink(World world, int self, long seed, Transit transit) {
         Agenda agenda = world.agenda();
         links = new Links(
-                self,
-                seed,
-                world.deployment().randomness(),
-                agenda,
-                (to, message) -> transit.send(self, to, message));
+                self, seed, world.deployment().randomness(), agenda, (to, message) -> transit.send(self, to, message));
         alarm = agenda.alarm(this::release);
     }
 
@@ -47,6 +42,8 @@ final class Uplink implements Wire {
 
     private void release() {
         long due = closed ? Node.NEVER : links.release();
-if (due != Node.NEVER) { alarm.ringBy(due + Costs.LINK_TIMER); }
+        if (due != Node.NEVER) {
+            alarm.ringBy(due + Costs.LINK_TIMER);
+        }
     }
 }

@@ -101,7 +101,8 @@ class SimulationTest {
         assertThat(offered()).hasSize(500);
         assertThat(LongStream.of(latencies()))
                 .hasSize(500)
-                .allMatch(latency -> latency > 23 * MILLI + 3 * Costs.LINK && latency < 23.05 * MILLI + 3 * (Costs.LINK + Costs.LINK_TIMER));
+                .allMatch(latency -> latency > 23 * MILLI + 3 * Costs.LINK
+                        && latency < 23.05 * MILLI + 3 * (Costs.LINK + Costs.LINK_TIMER));
         assertThat(recorded(LoadEnded.class)).containsExactly(new LoadEnded(5 * SECOND));
         assertThat(safety.verdict()).isEqualTo(new SafetyCheck.Held());
     }

@@ -39,9 +39,11 @@ final class CertifiedStream {
         return received;
     }
 
-    boolean hasUnprocessed() { return processed < received; }
+    boolean hasUnprocessed() {
+        return processed < received;
+    }
 
-int size() {
+    int size() {
         return messages.size();
     }
 

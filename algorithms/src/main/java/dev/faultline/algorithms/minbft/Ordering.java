@@ -66,7 +66,7 @@ final class Ordering {
         return views.start().horizon(checkpoints.stable(), settings.window());
     }
 
-    /** Nothing is kept of the positions up to this one. */
+    /** No vote is kept on the positions up to this one. */
     long floor() {
         long stable = checkpoints.stable().position();
         return Math.clamp(context.delivered(), stable - (long) WINDOWS_KEPT * settings.window(), stable);
@@ -146,7 +146,8 @@ final class Ordering {
 
     void trim() {
         slots.headMap(floor(), true).clear();
-        batches.trim(floor());
+        // A backup that fetches its batches asks for a checkpoint's last ones just as that becomes stable.
+        batches.trim(floor() - settings.pipeline());
         missing.trim(floor());
     }
 

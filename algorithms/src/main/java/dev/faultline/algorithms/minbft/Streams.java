@@ -1,9 +1,9 @@
 package dev.faultline.algorithms.minbft;
 
-import java.util.BitSet;
 import dev.faultline.algorithms.common.Settings;
 import dev.faultline.algorithms.minbft.Message.Commit;
 import dev.faultline.algorithms.minbft.Message.NewView;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -15,9 +15,9 @@ final class Streams {
     private final int majority;
     private final List<CertifiedStream> streams;
     /** The streams that may have a message to hand over, so that one message costs no look at all of them. */
-private final BitSet unprocessed = new BitSet();
+    private final BitSet unprocessed = new BitSet();
 
-private StableCheckpoint stable = StableCheckpoint.GENESIS;
+    private StableCheckpoint stable = StableCheckpoint.GENESIS;
 
     Streams(Settings settings, Usig usig) {
         this.usig = usig;
@@ -51,7 +51,7 @@ private StableCheckpoint stable = StableCheckpoint.GENESIS;
 
     void addGenuine(Certified message) {
         of(message.sender()).add(message, stable);
-unprocessed.set(message.sender());
+        unprocessed.set(message.sender());
     }
 
     boolean holds(Certified message) {
@@ -62,11 +62,12 @@ unprocessed.set(message.sender());
     boolean process(Predicate<Certified> isReady, Consumer<Certified> handler) {
         boolean any = false;
         for (int sender = unprocessed.nextSetBit(0); sender >= 0; sender = unprocessed.nextSetBit(sender + 1)) {
-CertifiedStream stream = of(sender);
+            CertifiedStream stream = of(sender);
             for (Certified next = stream.poll(isReady); next != null; next = stream.poll(isReady)) {
                 handler.accept(next);
-                any = true; }
-unprocessed.set(sender, stream.hasUnprocessed());
+                any = true;
+            }
+            unprocessed.set(sender, stream.hasUnprocessed());
         }
         return any;
     }
@@ -74,7 +75,7 @@ unprocessed.set(sender, stream.hasUnprocessed());
     void trim(StableCheckpoint checkpoint) {
         stable = checkpoint;
         streams.forEach(stream -> stream.trim(checkpoint));
-unprocessed.set(0, streams.size());
+        unprocessed.set(0, streams.size());
     }
 
     List<Long> received() {

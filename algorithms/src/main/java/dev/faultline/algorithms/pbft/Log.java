@@ -1,8 +1,5 @@
 package dev.faultline.algorithms.pbft;
 
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.Comparator;
 import dev.faultline.algorithms.common.QuorumCertificate;
 import dev.faultline.algorithms.common.Signature;
 import dev.faultline.algorithms.pbft.Message.Prepare;
@@ -10,11 +7,14 @@ import dev.faultline.algorithms.pbft.Message.Proposal;
 import dev.faultline.api.Batch;
 import dev.faultline.api.Context;
 import dev.faultline.api.DurableMap;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What a replica knows of each sequence number between the watermarks. All but the votes of others survives a crash. */

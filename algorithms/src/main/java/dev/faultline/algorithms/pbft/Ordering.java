@@ -5,7 +5,6 @@ import dev.faultline.algorithms.common.Notary;
 import dev.faultline.algorithms.common.Pipeline;
 import dev.faultline.algorithms.common.QuorumCertificate;
 import dev.faultline.algorithms.common.Settings;
-import dev.faultline.algorithms.common.Signature;
 import dev.faultline.algorithms.pbft.Message.Body;
 import dev.faultline.algorithms.pbft.Message.Commit;
 import dev.faultline.algorithms.pbft.Message.Executed;
@@ -173,7 +172,9 @@ final class Ordering {
             context.broadcast(prepare);
             lastPrepare = Math.max(lastPrepare, sequence);
         }
-        if (votes.preparesFor(proposal) >= quorum && !log.isPrepared(sequence, view())) { log.keep(new QuorumCertificate<>(proposal, votes.signaturesFor(proposal).subList(0, quorum)));
+        if (votes.preparesFor(proposal) >= quorum && !log.isPrepared(sequence, view())) {
+            log.keep(new QuorumCertificate<>(
+                    proposal, votes.signaturesFor(proposal).subList(0, quorum)));
         }
         if (log.isPrepared(sequence, view()) && !votes.hasCommit(context.self(), view())) {
             votes.addCommit(context.self(), proposal);

@@ -77,7 +77,14 @@ final class Followers {
     }
 
     /** Sends the entries that it has not been sent, as far as its pipeline has room. */
-    private void replicate(Follower follower) { while (!needsSnapshot(follower) && follower.nextIndex <= log.lastIndex() && follower.inFlight.size() < settings.pipeline()) { append(follower, log.slice(follower.nextIndex, settings.maxBatchBytes())); follower.inFlight.addLast(follower.nextIndex - 1); } }
+    private void replicate(Follower follower) {
+        while (!needsSnapshot(follower)
+                && follower.nextIndex <= log.lastIndex()
+                && follower.inFlight.size() < settings.pipeline()) {
+            append(follower, log.slice(follower.nextIndex, settings.maxBatchBytes()));
+            follower.inFlight.addLast(follower.nextIndex - 1);
+        }
+    }
 
     void sendHeartbeats() {
         for (Follower follower : followers) {
@@ -105,8 +112,10 @@ final class Followers {
         Follower follower = heardFrom(from);
         // A reply can name an index beyond the log only after a replica has lost its storage.
         long matched = Math.min(reply.matchIndex(), log.lastIndex());
-        if (follower.matchIndex <= stored && matched > stored) { beyondStored++; }
-follower.matchIndex = Math.max(follower.matchIndex, matched);
+        if (follower.matchIndex <= stored && matched > stored) {
+            beyondStored++;
+        }
+        follower.matchIndex = Math.max(follower.matchIndex, matched);
         follower.nextIndex = Math.max(follower.nextIndex, matched + 1);
         while (!follower.inFlight.isEmpty() && follower.inFlight.getFirst() <= matched) {
             follower.inFlight.removeFirst();
@@ -123,9 +132,12 @@ follower.matchIndex = Math.max(follower.matchIndex, matched);
         }
     }
 
-    private Follower followerOf(int id) { return followers.get(id < context.self() ? id : id - 1); }
+    private Follower followerOf(int id) {
+        return followers.get(id < context.self() ? id : id - 1);
+    }
 
-private Follower heardFrom(int id) { Follower follower = followerOf(id);
+    private Follower heardFrom(int id) {
+        Follower follower = followerOf(id);
         follower.heardAt = context.nanoTime();
         return follower;
     }

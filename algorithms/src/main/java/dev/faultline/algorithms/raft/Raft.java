@@ -240,13 +240,16 @@ final class Raft implements AtomicBroadcast<Message> {
     private void onAccepted(int from, Accepted reply) {
         compaction.onPeerReached(from, reply.matchIndex());
         if (role instanceof Leader(Followers followers)) {
-            followers.onAccepted(from, reply); advance(followers); followers.replicateTo(from);
+            followers.onAccepted(from, reply);
+            advance(followers);
+            followers.replicateTo(from);
         }
     }
 
     private void onRejected(int from, Rejected reply) {
         if (role instanceof Leader(Followers followers)) {
-            followers.onRejected(from, reply); followers.replicateTo(from);
+            followers.onRejected(from, reply);
+            followers.replicateTo(from);
         }
     }
 

@@ -68,7 +68,8 @@ class ChainedTest {
                 LAN + ", replicas: 6",
                 "{name: cut, at: 0s, duration: 3s, partition: {groups: [[0, 2, 3, 5], [1, 4]]}}");
 
-        assertThat(trial.peak("failedViews")).isBetween(1L, 20L);
+        // Each of the four may skip 12 views, and two skips end one. Timeouts end a few more; a race, thousands.
+        assertThat(trial.peak("failedViews")).isBetween(1L, 4 * 12 / 2 + 8L);
         assertThat(trial.percentile(100)).isLessThan(Duration.ofSeconds(5));
     }
 

@@ -95,7 +95,8 @@ class SimulatorBenchmark {
 
     @Test
     void eventsAndSimulatedSecondsPerSecond() {
-        for (String algorithm : System.getProperty("algorithms", "raft,ring").split(",", -1)) { Trace trace = trace(algorithm.split(":", -1));
+        for (String algorithm : System.getProperty("algorithms", "raft,ring").split(",", -1)) {
+            Trace trace = trace(algorithm.split(":", -1));
             run(trace, WARM_UP);
             Round median = Stream.generate(() -> run(trace, ROUND))
                     .limit(ROUNDS)
