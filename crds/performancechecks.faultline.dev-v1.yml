@@ -534,8 +534,8 @@ spec:
                           rate.'
                         type: integer
                       generators:
-                        description: Load-generating processes or pods. Only 1 is
-                          supported in this version.
+                        description: 'Processes or pods that share the load, up to
+                          16. The first is the orchestrator. Default: 1.'
                         type: integer
                       payloadBytes:
                         description: 'The size of a request''s payload, up to 1048576.

@@ -13,8 +13,29 @@ public interface ApplicationProvider extends Provider {
      * @param random follows from the experiment's seed
      * @param anomalies takes what no correct system could have replied, in words that follow "What the clients saw is".
      *     That violates the run's safety
+     * @param generator which of the run's {@code generators} this is, from zero. Each is a process of its own
      */
-    record ClientSetup(Parameters parameters, int payloadBytes, RandomGenerator random, Consumer<String> anomalies) {}
+    record ClientSetup(
+            Parameters parameters,
+            int payloadBytes,
+            RandomGenerator random,
+            Consumer<String> anomalies,
+            int generator,
+            int generators) {
+        /** That of a run's only generator. */
+        public ClientSetup(
+                Parameters parameters, int payloadBytes, RandomGenerator random, Consumer<String> anomalies) {
+            this(parameters, payloadBytes, random, anomalies, 0, 1);
+        }
+    }
+
+    /**
+     * The most load generators that may run these clients. Raise it unless the clients check their replies against each
+     * other's, since those of one generator do not see what the others do.
+     */
+    default int mostGenerators(Parameters parameters) {
+        return 1;
+    }
 
     /** The most that {@link Application#save} may come to write. An experiment whose state cannot be sent is refused. */
     default long maxStateBytes(Parameters parameters, int payloadBytes) {

@@ -10,7 +10,7 @@ package dev.faultline.api;
  * @param signature empty unless the experiment sets {@code signedRequests}
  */
 public record Bundle(int generator, long sequence, long confirmedBelow, Bytes requests, Bytes signature) {
-    /** The most that a generator sends beyond its oldest unconfirmed bundle. It bounds the memory of a stalled run. */
+    /** The most that the generators together send beyond their oldest unconfirmed bundles. It bounds the memory of a stalled run. */
     public static final int WINDOW_BYTES = 32 << 20;
 
     /** What a bundle takes of the window beside its requests. */

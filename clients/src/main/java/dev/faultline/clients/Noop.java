@@ -36,6 +36,11 @@ public final class Noop implements ApplicationProvider {
     }
 
     @Override
+    public int mostGenerators(Parameters parameters) {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
     public IntFunction<ClientEmulator> createClients(ClientSetup setup) {
         var payloads = new Payloads(setup);
         ClientEmulator client = request -> payloads.put(setup.random().nextInt(), request);

@@ -137,6 +137,21 @@ public final class Catalog implements PluginRules {
     }
 
     @Override
+    public void checkGenerators(ExperimentPlan experiment) {
+        ApplicationProvider provider =
+                find(applications, "application", experiment.application().name());
+        int most =
+                provider.mostGenerators(parse(provider, experiment.application().parameters()));
+        if (experiment.workload().generators() > most) {
+            throw new BadInput(
+                    "spec.workload.generators",
+                    "the clients of %s, with these parameters, can be shared among at most %d"
+                            .formatted(provider.name(), most),
+                    "lower it; a plug-in allows more by overriding mostGenerators");
+        }
+    }
+
+    @Override
     public void checkMemoryFault(ExperimentPlan experiment, Effect.Memory fault) {
         MemoryFaults.check(fault, deploy(experiment).variables());
     }

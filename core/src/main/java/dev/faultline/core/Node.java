@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /**
  * A replica or the load generator, as a backend runs it: in turns, on one thread.
  *
- * <p>Replicas have the ids 0 to n−1, and the load generator has n.
+ * <p>Replicas have the ids 0 to n−1, and the load generators those from n on.
  */
 public interface Node {
     /** The deadline of a node that only waits for messages. */

@@ -1,7 +1,5 @@
 package dev.faultline.driver;
 
-import dev.faultline.api.Bundle;
-import dev.faultline.core.Fingerprint;
 import dev.faultline.core.Report;
 import dev.faultline.model.status.Summary.Check;
 import dev.faultline.results.Recorder;
@@ -14,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -50,15 +49,17 @@ final class Audit implements Recorder {
     private final int replyQuorum;
     private final Recorder recorder;
     private final Witness witness;
-    private final SequencedMap<Long, Sent> open = new LinkedHashMap<>();
+    private final SequencedMap<BundleId, Sent> open = new LinkedHashMap<>();
     private final NavigableMap<Long, Stretch> stretches = new TreeMap<>(Map.of(0L, new Stretch(0, 0, 0, 0)));
-    private final Deque<Long> unvouched = new ArrayDeque<>();
+    private final Deque<BundleId> unvouched = new ArrayDeque<>();
     private final BitSet distrusted = new BitSet();
     private final Set<Check> failed = EnumSet.noneOf(Check.class);
-    private long bundlesSent;
+    private final long[] bundlesSent;
     private boolean evidenceLost;
+    private boolean generatorLost;
 
-    Audit(int replyQuorum, Recorder recorder) {
+    Audit(int replyQuorum, int generators, Recorder recorder) {
+        bundlesSent = new long[generators];
         this.replyQuorum = replyQuorum;
         this.recorder = recorder;
         witness = new Witness(recorder);
@@ -74,22 +75,27 @@ final class Audit implements Recorder {
             distrusted.set(liar.replica());
         } else if (event instanceof RunEvent.EvidenceLost loss) {
             evidenceLost |= !distrusted.get(loss.replica());
+        } else if (event instanceof RunEvent.GeneratorLost) {
+            generatorLost = true;
         }
     }
 
-    void sent(Bundle bundle) {
-        if (bundle.sequence() == bundlesSent) {
-            open.put(bundlesSent++, new Sent(Fingerprint.of(bundle.requests())));
+    /** Takes each generator's bundles once, in their order. */
+    void sent(BundleId id, long requestsHash) {
+        bundlesSent[id.generator()]++;
+        Sent early = open.putIfAbsent(id, new Sent(requestsHash));
+        if (early != null && early.requestsHash != requestsHash) {
+            invented(Objects.requireNonNull(early.executed));
         }
     }
 
-    void accepted(Bundle.Reply reply) {
-        witness.accepted(reply);
-        Sent sent = open.get(reply.sequence());
+    void accepted(BundleId id, long repliesHash) {
+        witness.accepted(id, repliesHash);
+        Sent sent = open.get(id);
         // It is accepted a second time if a client threw at the first.
         if (sent != null) {
-            sent.acceptedHash = Fingerprint.of(reply.replies());
-            closeIfDone(reply.sequence(), sent);
+            sent.acceptedHash = repliesHash;
+            closeIfDone(id, sent);
         }
     }
 
@@ -117,33 +123,49 @@ final class Audit implements Recorder {
     }
 
     private void executed(Report.Executed bundle, long position, int replica) {
-        Sent sent = open.get(bundle.sequence());
-        boolean wasSent = bundle.generator() == 0 && bundle.sequence() >= 0 && bundle.sequence() < bundlesSent;
-        if (!wasSent || (sent != null && sent.requestsHash != bundle.requestsHash())) {
-            breach(Check.INVENTED, position, replica, "executed requests that no client sent");
+        var id = new BundleId(bundle.generator(), bundle.sequence());
+        var executed = new Executed(position, replica, bundle.repliesHash());
+        if (id.generator() > 0 && id.generator() < bundlesSent.length && !wasSent(id)) {
+            // A replica's report may overtake that of a generator in another process, which must then bear it out.
+            open.putIfAbsent(id, new Sent(bundle.requestsHash()));
+        }
+        Sent sent = open.get(id);
+        if (sent == null ? !wasSent(id) : sent.requestsHash != bundle.requestsHash()) {
+            invented(executed);
         } else if (sent == null ? aTrustedReplicaVouches() : sent.executed != null) {
-            breach(Check.REPEATED, position, replica, "executed bundle " + bundle.sequence() + " a second time");
+            breach(Check.REPEATED, position, replica, "executed bundle " + id + " a second time");
         } else if (sent != null) {
-            sent.executed = new Executed(position, replica, bundle.repliesHash());
-            closeIfDone(bundle.sequence(), sent);
+            sent.executed = executed;
+            closeIfDone(id, sent);
         }
     }
 
-    private void closeIfDone(long sequence, Sent sent) {
+    private boolean wasSent(BundleId id) {
+        return id.generator() >= 0
+                && id.generator() < bundlesSent.length
+                && id.sequence() >= 0
+                && id.sequence() < bundlesSent[id.generator()];
+    }
+
+    private void invented(Executed where) {
+        breach(Check.INVENTED, where.position(), where.replica(), "executed requests that no client sent");
+    }
+
+    private void closeIfDone(BundleId id, Sent sent) {
         if (sent.executed == null && !aTrustedReplicaVouches()) {
             // Trusted evidence may never come. If it does not, the verdict is unknown.
-            unvouched.addLast(sequence);
+            unvouched.addLast(id);
             if (unvouched.size() > MAX_UNVOUCHED) {
                 open.remove(unvouched.removeFirst());
             }
         } else if (sent.executed != null && sent.acceptedHash != null) {
-            open.remove(sequence);
+            open.remove(id);
             if (sent.acceptedHash != sent.executed.repliesHash()) {
                 breach(
                         Check.ANSWERS,
                         sent.executed.position(),
                         sent.executed.replica(),
-                        "gave bundle " + sequence + " other replies than its clients accepted");
+                        "gave bundle " + id + " other replies than its clients accepted");
             }
         }
     }
@@ -177,14 +199,19 @@ final class Audit implements Recorder {
 
     /** Called when all evidence is in, and all gaps in it have been recorded. */
     void close() {
+        open.forEach((id, sent) -> {
+            if (!wasSent(id) && !generatorLost) {
+                invented(Objects.requireNonNull(sent.executed));
+            }
+        });
         if (!evidenceLost && aTrustedReplicaVouches()) {
-            open.forEach((sequence, sent) -> {
+            open.forEach((id, sent) -> {
                 if (sent.acceptedHash != null) {
                     breach(
                             Check.LOST,
                             null,
                             List.of(),
-                            "Bundle " + sequence + " was confirmed, but it is at no position of the log.");
+                            "Bundle " + id + " was confirmed, but it is at no position of the log.");
                 }
             });
         }

@@ -22,10 +22,13 @@ public interface Backend {
     Crypto crypto();
 
     /**
-     * Puts a node under new conditions. A replica answers {@link Report.Applied}. Node n is the load generator, whose
-     * links change at once and with no answer.
+     * Puts a node under new conditions. A replica answers {@link Report.Applied}. Node n stands for all load
+     * generators, whose links change with no answer.
      */
     void apply(int node, Conditions conditions);
+
+    /** Hands a directive to a load generator other than 0. Its answers come through {@link Generators#take}. */
+    void direct(int generator, Directive directive);
 
     /** Hands a shot to the replica's injector, which answers with a {@link Report.OfShot}. */
     void inject(int replica, Shot shot);

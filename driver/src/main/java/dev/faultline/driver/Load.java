@@ -1,7 +1,8 @@
 package dev.faultline.driver;
 
-import dev.faultline.api.ApplicationProvider;
+import dev.faultline.api.ApplicationProvider.ClientSetup;
 import dev.faultline.api.Bundle;
+import dev.faultline.api.ClientEmulator;
 import dev.faultline.clients.load.Arrivals;
 import dev.faultline.clients.load.ClosedLoop;
 import dev.faultline.clients.load.LoadGenerator;
@@ -9,9 +10,12 @@ import dev.faultline.clients.load.OpenLoop;
 import dev.faultline.clients.load.Outlet;
 import dev.faultline.core.Clock;
 import dev.faultline.core.Deployment;
+import dev.faultline.core.Fingerprint;
 import dev.faultline.core.Report;
+import dev.faultline.core.Wire;
 import dev.faultline.core.codec.Codec;
 import dev.faultline.core.crypto.ClientSignatures;
+import dev.faultline.core.crypto.Crypto;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.Workload;
 import dev.faultline.results.Recorder;
@@ -20,12 +24,26 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Connects a {@link LoadGenerator} to the plan, the wire and the recording. */
 final class Load implements Outlet, Sites.Clients {
+    /** Takes the generator's requests as events, and what the safety check needs of them. */
+    interface Books extends Recorder {
+        /** Once for each bundle. */
+        void sent(long sequence, long requestsHash);
+
+        void accepted(long sequence, long repliesHash);
+
+        void clientSaw(String anomaly);
+    }
+
+    /** Generator g numbers its requests from g times this. The numbers stay exact in JSON. */
+    private static final long REQUEST_NUMBERS = 100_000_000_000_000L;
+
     private static final Codec<Bundle> BUNDLES = Codec.of(Bundle.class);
     private static final Codec<Bundle.Reply> REPLIES = Codec.of(Bundle.Reply.class);
 
@@ -34,52 +52,75 @@ final class Load implements Outlet, Sites.Clients {
 
     private final int replicas;
     private final Sites sites;
-    private final Recorder recorder;
-    private final Audit audit;
+    private final Books books;
+    private final long firstNumber;
+    /** The site of the first client, which follows that of the last one of the generator before. */
+    private final int firstSite;
+
+    private final int siteCount;
     private final Optional<ClientSignatures> signatures;
     private final Arrivals arrivals;
     private final LoadGenerator generator;
     private @Nullable Rates rates;
     private Workload workload;
+    private long bundlesSent;
 
     /** {@code clock} counts from time zero, and {@code reports} takes what the sites measure. */
     Load(
             Deployment deployment,
-            Backend backend,
-            Recorder recorder,
-            Audit audit,
+            int self,
+            Wire wire,
+            Crypto crypto,
+            Books books,
             Clock clock,
             BiConsumer<Integer, Report> reports) {
-        this.audit = audit;
-        signatures = deployment.clientSignatures(backend.crypto());
+        this.books = books;
+        signatures = deployment.clientSignatures(crypto);
         ExperimentPlan plan = deployment.plan();
-        this.recorder = recorder;
         replicas = plan.replicas();
         workload = plan.workload();
+        int generators = workload.generators();
+        firstNumber = self * REQUEST_NUMBERS;
+        siteCount = plan.network().regions().sites();
+        int allClients = mostClients(workload);
+        firstSite = clientsBefore(self, allClients) % siteCount;
+        int clients = clientsBefore(self + 1, allClients) - clientsBefore(self, allClients);
         long start = -plan.warmup().toNanos();
-        var setup = new ApplicationProvider.ClientSetup(
-                deployment.applicationParameters(),
-                workload.payloadBytes(),
-                deployment.randomness().stream(plan.seed(), "clients"),
-                audit::clientSaw);
+        ClientSetup setup = setup(deployment, self, generators == 1 ? "clients" : "clients of " + self);
         arrivals = switch (workload.pacing()) {
-            case Workload.ClosedLoop closed -> new ClosedLoop(closed.concurrency(), start);
+            case Workload.ClosedLoop _ -> new ClosedLoop(clients, start);
             case Workload.OpenLoop open -> {
                 rates = new Rates(open, start);
+                // All generators draw the same times, and take them in turn.
                 DoubleSupplier configured =
                         gaps(open.arrivals(), deployment.randomness().stream(plan.seed(), "arrivals"));
-                yield new OpenLoop(rates.steps(), deployment.application().gaps(setup, configured));
+                ClientSetup common = generators == 1 ? setup : setup(deployment, self, "gaps");
+                yield new OpenLoop(rates.steps(), deployment.application().gaps(common, configured), self, generators);
             }
         };
         var settings = new LoadGenerator.Settings(
-                replicas,
-                deployment.replyQuorum(),
+                replicas, deployment.replyQuorum(), workload.payloadBytes(), clients, siteCount, self, generators);
+        IntFunction<ClientEmulator> emulators = deployment.application().createClients(setup);
+        generator = new LoadGenerator(settings, arrivals, id -> emulators.apply(id * generators + self), this);
+        sites = new Sites(deployment, self, wire, clock, this, reports);
+    }
+
+    private ClientSetup setup(Deployment deployment, int self, String stream) {
+        return new ClientSetup(
+                deployment.applicationParameters(),
                 workload.payloadBytes(),
-                mostClients(workload),
-                plan.network().regions().sites());
-        generator =
-                new LoadGenerator(settings, arrivals, deployment.application().createClients(setup), this);
-        sites = new Sites(deployment, backend.wire(), clock, this, reports);
+                deployment.randomness().stream(deployment.plan().seed(), stream),
+                books::clientSaw,
+                self,
+                workload.generators());
+    }
+
+    private int clientsBefore(int index, int allClients) {
+        return (int) ((long) allClients * index / workload.generators());
+    }
+
+    private int placed(int site) {
+        return (firstSite + site) % siteCount;
     }
 
     /** The limit also spreads a closed loop's clients evenly over the sites. */
@@ -112,7 +153,15 @@ final class Load implements Outlet, Sites.Clients {
 
     @Override
     public int siteOf(ByteBuffer reply) {
-        return generator.siteOf(REPLIES.decode(reply).sequence());
+        return placed(generator.siteOf(REPLIES.decode(reply).sequence()));
+    }
+
+    /** Does what is due, and returns when more will be. No reply counts after {@code drainEnd}. */
+    long work(long now, long drainEnd) {
+        if (now <= drainEnd) {
+            sites.deliver(now);
+        }
+        return Math.min(generator.work(now), sites.endTurn());
     }
 
     void edit(Workload edited, long now) {
@@ -126,25 +175,27 @@ final class Load implements Outlet, Sites.Clients {
     /** The workload with its live edits as stages. */
     Workload asItHappened() {
         return rates != null && workload.pacing() instanceof Workload.OpenLoop pacing
-                ? new Workload(rates.asStages(pacing.arrivals()), workload.payloadBytes(), workload.clients())
+                ? workload.withPacing(rates.asStages(pacing.arrivals()))
                 : workload;
     }
 
     @Override
     public void send(int site, Bundle bundle, IntPredicate wanted) {
-        audit.sent(bundle);
+        if (bundle.sequence() == bundlesSent) {
+            books.sent(bundlesSent++, Fingerprint.of(bundle.requests()));
+        }
         byte[] message =
                 BUNDLES.encode(signatures.map(signer -> signer.sign(bundle)).orElse(bundle));
         for (int replica = 0; replica < replicas; replica++) {
             if (wanted.test(replica)) {
-                sites.wireOf(site).send(replica, message);
+                sites.wireOf(placed(site)).send(replica, message);
             }
         }
     }
 
     @Override
     public void offered(int site, long firstRequest, long[] intended, long sent, boolean heldBack) {
-        recorder.record(new RunEvent.Offered(firstRequest, intended, sent, heldBack, site));
+        books.record(new RunEvent.Offered(firstNumber + firstRequest, intended, sent, heldBack, placed(site)));
     }
 
     @Override
@@ -154,11 +205,11 @@ final class Load implements Outlet, Sites.Clients {
 
     @Override
     public void accepted(Bundle.Reply reply) {
-        audit.accepted(reply);
+        books.accepted(reply.sequence(), Fingerprint.of(reply.replies()));
     }
 
     @Override
     public void confirmed(long firstRequest, long[] intended, long at) {
-        recorder.record(new RunEvent.Confirmed(firstRequest, intended, at));
+        books.record(new RunEvent.Confirmed(firstNumber + firstRequest, intended, at));
     }
 }

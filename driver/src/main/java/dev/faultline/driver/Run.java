@@ -1,6 +1,7 @@
 package dev.faultline.driver;
 
 import dev.faultline.core.Clock;
+import dev.faultline.core.Conditions;
 import dev.faultline.core.Deployment;
 import dev.faultline.core.Node;
 import dev.faultline.core.Report;
@@ -35,6 +36,8 @@ public final class Run implements Node {
     private final LiveFigures figures;
     private final Audit audit;
     private final Roster roster;
+    private final Generators generators;
+    private final Load.Books books;
     private final Load load;
     private final RoundTrips roundTrips;
     private final Faults faults;
@@ -56,16 +59,24 @@ public final class Run implements Node {
         plan = initial.experiment();
         start = -plan.warmup().toNanos();
         figures = new LiveFigures(start);
-        audit = new Audit(deployment.replyQuorum(), results);
+        audit = new Audit(deployment.replyQuorum(), plan.workload().generators(), results);
         recorder = results.andThen(figures).andThen(audit);
         roster = new Roster(plan.replicas(), recorder);
         Regions regions = plan.network().regions();
         int nodes = plan.replicas() + regions.sites();
         roundTrips = new RoundTrips(nodes, recorder);
+        generators = new Generators(plan, backend, audit, recorder, clock, this::fail);
+        books = generators.own();
         load = new Load(
-                deployment, backend, recorder, audit, this::now, (node, trip) -> roundTrips.take(node, trip, now()));
+                deployment,
+                0,
+                backend.wire(),
+                backend.crypto(),
+                books,
+                this::now,
+                (node, trip) -> roundTrips.take(node, trip, now()));
         faults = new Faults(
-                initial, deployment.algorithm().faultModel(), backend::apply, this::inject, this::configure, recorder);
+                initial, deployment.algorithm().faultModel(), this::apply, this::inject, this::configure, recorder);
         if (backend.isRealTime()) {
             faults.practise(plan, deployment.algorithm().faultModel());
         }
@@ -74,6 +85,10 @@ public final class Run implements Node {
                     node, node >= plan.replicas(), regions.of(node).orElse(null)));
         }
         planEnd(start);
+    }
+
+    private void apply(int node, Conditions conditions) {
+        backend.apply(node, conditions.withGenerators(plan.workload().generators()));
     }
 
     private void inject(int replica, Shot shot) {
@@ -85,6 +100,7 @@ public final class Run implements Node {
 
     private void configure(Topology topology) {
         load.sites().configure(topology);
+        generators.configure(topology);
         roundTrips.configure(topology, now());
     }
 
@@ -99,6 +115,10 @@ public final class Run implements Node {
 
     private boolean isLive() {
         return stage.compareTo(Stage.COLLECTING) < 0;
+    }
+
+    public Generators generators() {
+        return generators;
     }
 
     public boolean ended() {
@@ -245,7 +265,7 @@ public final class Run implements Node {
         endLoadIfDue(now);
         long deadline = faults.advance(now, loadEnd, roster.leader());
         if (stage == Stage.STARTING) {
-            if (!faults.settle(roster::isRunning, now)) {
+            if (!faults.settle(roster::isRunning, now) || !generators.areReady()) {
                 return NEVER;
             }
             startClock();
@@ -258,24 +278,26 @@ public final class Run implements Node {
         deadline = Math.min(deadline, generateLoad(now));
         if (now >= nextTick) {
             recordReplay();
-            recorder.record(new RunEvent.Tick(now));
+            books.record(new RunEvent.Tick(now));
             nextTick = tickAfter(now);
         }
-        if (stage == Stage.DRAINING && (now >= drainEnd || load.generator().isDrained())) {
+        steerGenerators(now);
+        if (stage == Stage.DRAINING && (now >= drainEnd || (load.generator().isDrained() && generators.areDrained()))) {
             beginCollection(now);
         }
         return Math.min(Math.min(deadline, nextTick), isLoading() ? loadEnd : drainEnd);
     }
 
+    private void steerGenerators(long now) {
+        if (generators.areSeveral()) {
+            var course = new Directive.Course(stage, plan.workload(), loadEnd, isLive() ? drainEnd : drainedAt);
+            generators.follow(clockAtZero, course, now);
+        }
+    }
+
     private long generateLoad(long now) {
         try {
-            if (ending == Ending.FAILED) {
-                return NEVER;
-            }
-            if (now <= drainEnd) {
-                load.sites().deliver(now);
-            }
-            return Math.min(load.generator().work(now), load.sites().endTurn());
+            return ending == Ending.FAILED ? NEVER : load.work(now, drainEnd);
         } catch (RuntimeException | Error e) {
             failInClient(e);
             return now;
@@ -297,14 +319,17 @@ public final class Run implements Node {
     }
 
     private long collect(long now) {
-        if (!roster.allFinished() && now < nextTick) {
+        steerGenerators(now);
+        if (!(roster.allFinished() && generators.areFinished()) && now < nextTick) {
             return nextTick;
         }
         load.generator().abandon();
+        long overflowed =
+                generators.close() + backend.overflowed() + load.sites().overflowed();
         roster.recordGaps(now);
         audit.close();
         faults.warnOfUnfired();
-        if (backend.overflowed() + load.sites().overflowed() > 0) {
+        if (overflowed > 0) {
             recorder.record(new RunEvent.Warning("The clients' links dropped messages because a queue was full."));
         }
         replayStale = true;

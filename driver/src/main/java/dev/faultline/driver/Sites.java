@@ -17,7 +17,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /**
- * The places that clients send from. All share the load generator's connections. With one site those are shaped like any
+ * The places that clients send from. All share one load generator's connections. With one site those are shaped like any
  * other; with several they stay plain, and each site's messages are held here, in both directions.
  */
 final class Sites {
@@ -34,12 +34,18 @@ final class Sites {
     private long now;
 
     /** {@code reports} takes a site's node and what it measured. */
-    Sites(Deployment deployment, Wire wire, Clock clock, Clients clients, BiConsumer<Integer, Report> reports) {
+    Sites(
+            Deployment deployment,
+            int generator,
+            Wire wire,
+            Clock clock,
+            Clients clients,
+            BiConsumer<Integer, Report> reports) {
         ExperimentPlan plan = deployment.plan();
         replicas = plan.replicas();
         this.clients = clients;
         for (int site = 0; site < plan.network().regions().sites(); site++) {
-            sites.add(new Site(replicas + site, deployment, wire, clock, reports));
+            sites.add(new Site(replicas + site, generator, deployment, wire, clock, reports));
         }
     }
 
@@ -99,13 +105,22 @@ final class Sites {
 
         final Prober prober;
 
-        Site(int node, Deployment deployment, Wire wire, Clock clock, BiConsumer<Integer, Report> reports) {
+        Site(
+                int node,
+                int generator,
+                Deployment deployment,
+                Wire wire,
+                Clock clock,
+                BiConsumer<Integer, Report> reports) {
             this.node = node;
             long seed = deployment.plan().seed();
-            outward = new Links(node, seed, deployment.randomness(), clock, wire);
+            int stream =
+                    node + generator * deployment.plan().network().regions().sites();
+            outward = new Links(stream, seed, deployment.randomness(), clock, wire);
             inward = new Links(
-                    -node, seed, deployment.randomness(), clock, (from, held) -> arrive(from, ByteBuffer.wrap(held)));
-            prober = new Prober(node, deployment.probedReplicas(), outward, clock, trip -> reports.accept(node, trip));
+                    -stream, seed, deployment.randomness(), clock, (from, held) -> arrive(from, ByteBuffer.wrap(held)));
+            int probed = generator == 0 ? deployment.probedReplicas() : 0;
+            prober = new Prober(node, probed, outward, clock, trip -> reports.accept(node, trip));
         }
 
         void configure(Topology topology) {

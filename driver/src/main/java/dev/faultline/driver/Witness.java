@@ -1,7 +1,5 @@
 package dev.faultline.driver;
 
-import dev.faultline.api.Bundle;
-import dev.faultline.core.Fingerprint;
 import dev.faultline.core.Report;
 import dev.faultline.results.Recorder;
 import dev.faultline.results.RunEvent;
@@ -20,8 +18,8 @@ final class Witness {
 
     private final Recorder recorder;
     private final BitSet corrupted = new BitSet();
-    private final SequencedMap<Long, Long> accepted = new LinkedHashMap<>();
-    private final SequencedMap<Long, Long> sound = new LinkedHashMap<>();
+    private final SequencedMap<BundleId, Long> accepted = new LinkedHashMap<>();
+    private final SequencedMap<BundleId, Long> sound = new LinkedHashMap<>();
     private boolean watching;
 
     Witness(Recorder recorder) {
@@ -33,16 +31,22 @@ final class Witness {
         watching = true;
     }
 
-    void accepted(Bundle.Reply reply) {
+    void accepted(BundleId bundle, long repliesHash) {
         if (watching) {
-            compare(reply.sequence(), Fingerprint.of(reply.replies()), accepted, sound);
+            compare(bundle, repliesHash, accepted, sound);
         }
     }
 
     /** Takes the reports of trusted replicas. */
     void take(int replica, Report report) {
         if (watching && !corrupted.get(replica) && report instanceof Report.Delivered delivered) {
-            delivered.bundles().forEach(bundle -> compare(bundle.sequence(), bundle.repliesHash(), sound, accepted));
+            delivered
+                    .bundles()
+                    .forEach(bundle -> compare(
+                            new BundleId(bundle.generator(), bundle.sequence()),
+                            bundle.repliesHash(),
+                            sound,
+                            accepted));
         }
     }
 
@@ -54,7 +58,7 @@ final class Witness {
         }
     }
 
-    private void compare(long bundle, long hash, SequencedMap<Long, Long> own, Map<Long, Long> others) {
+    private void compare(BundleId bundle, long hash, SequencedMap<BundleId, Long> own, Map<BundleId, Long> others) {
         own.putIfAbsent(bundle, hash);
         if (own.size() > REMEMBERED) {
             own.pollFirstEntry();

@@ -7,6 +7,7 @@ import dev.faultline.crds.Problem;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.control.RunState;
 import dev.faultline.model.planning.Limits;
+import dev.faultline.model.spec.WorkloadSpec;
 import dev.faultline.operator.desired.RunDefaults;
 import dev.faultline.operator.desired.RunIdentity;
 import dev.faultline.operator.desired.RunPods;
@@ -185,29 +186,44 @@ final class Visit {
         } else if (wantsReplicas(state) && !orchestrator.isMarkedForDeletion()) {
             // Only once status records the acceptance, which ties the run to this orchestrator and its address.
             isPageOpen = pageEditor.serve(orchestrators, RunPods.api(orchestrator));
-            podObstacle = keepReplicas(Objects.requireNonNull(status.replicas()), orchestrator);
+            podObstacle = keepPods(Objects.requireNonNull(status.replicas()), orchestrator);
         }
         return new Observation.Reported(state, missingSchedule(), podObstacle, definitions.get());
     }
 
-    private Optional<Obstacle> keepReplicas(int replicas, Pod orchestrator) {
+    private Optional<Obstacle> keepPods(int replicas, Pod orchestrator) {
         List<Obstacle> obstacles = new ArrayList<>();
         try {
             // The number comes from the orchestrator, which may run a user's image.
             for (int id = 0; id < Math.min(replicas, Limits.REPLICAS); id++) {
-                Pod pod = pods.get(run.replica(id));
-                if (pod == null) {
-                    objects.create(desired.replica(id, orchestrator));
-                } else if (PodHealth.finished(pod) && !pod.isMarkedForDeletion()) {
-                    objects.delete(pod);
-                } else {
-                    PodHealth.obstacle(pod, now).ifPresent(obstacles::add);
-                }
+                int replica = id;
+                keep(run.replica(id), () -> desired.replica(replica, orchestrator), obstacles);
+            }
+            for (int id = 1; id < Math.min(generators(), Limits.GENERATORS); id++) {
+                int number = id;
+                keep(run.generator(id), () -> desired.generator(number, replicas, orchestrator), obstacles);
             }
         } catch (RunObjects.Refused e) {
             obstacles.add(e.obstacle());
         }
         return obstacles.stream().findFirst().map(Obstacle::afterAcceptance);
+    }
+
+    private void keep(String name, Supplier<Pod> wanted, List<Obstacle> obstacles) throws RunObjects.Refused {
+        Pod pod = pods.get(name);
+        if (pod == null) {
+            objects.create(wanted.get());
+        } else if (PodHealth.finished(pod) && !pod.isMarkedForDeletion()) {
+            objects.delete(pod);
+        } else {
+            PodHealth.obstacle(pod, now).ifPresent(obstacles::add);
+        }
+    }
+
+    private long generators() {
+        return Optional.ofNullable(experiment.getSpec().workload())
+                .map(WorkloadSpec::generators)
+                .orElse(1L);
     }
 
     private static boolean wantsReplicas(RunState state) {

@@ -6,6 +6,7 @@ import dev.faultline.core.Wire;
 import dev.faultline.core.crypto.Crypto;
 import dev.faultline.core.memory.Shot;
 import dev.faultline.driver.Backend;
+import dev.faultline.driver.Directive;
 import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.replica.control.Address;
 import dev.faultline.replica.control.Notice;
@@ -68,6 +69,7 @@ final class Fleet implements Backend {
     private final Listener run;
     private final List<Seat> seats;
     private final Injectors injectors;
+    private final GeneratorSeats generators;
     private final Map<Integer, Address> addresses = new TreeMap<>();
     private final LinkEngine engine;
     private boolean ending;
@@ -80,8 +82,17 @@ final class Fleet implements Backend {
         this.loop = loop;
         this.run = run;
         seats = Stream.generate(Seat::new).limit(plan.replicas()).toList();
+        generators = new GeneratorSeats(plan);
         injectors = new Injectors(
                 plan.replicas(), plan.vmi(), (replica, answer) -> loop.execute(() -> run.report(replica, answer)));
+    }
+
+    GeneratorSeats generators() {
+        return generators;
+    }
+
+    boolean isEnding() {
+        return ending;
     }
 
     Injectors injectors() {
@@ -113,6 +124,7 @@ final class Fleet implements Backend {
         Conditions conditions = engine.take(node, whole);
         if (node == seats.size()) {
             loop.configure(conditions.links());
+            generators.apply(conditions);
             return;
         }
         Seat seat = seats.get(node);
@@ -120,6 +132,11 @@ final class Fleet implements Backend {
         if (seat.contact != null) {
             seat.contact.send(new Order.Apply(conditions));
         }
+    }
+
+    @Override
+    public void direct(int generator, Directive directive) {
+        generators.direct(generator, directive);
     }
 
     @Override
@@ -203,7 +220,7 @@ final class Fleet implements Backend {
                 }
             }
             case Notice.Goodbye _ -> vacate(replica, new Report.Exited(false, "its pod was terminated"));
-            case Notice.Hello _, Notice.Log _, Notice.Shaped _, Notice.CannotShape _ -> {}
+            case Notice.Hello _, Notice.Log _, Notice.Shaped _, Notice.CannotShape _, Notice.Parcel _ -> {}
         }
     }
 
@@ -261,6 +278,7 @@ final class Fleet implements Backend {
     private void publish(int replica, Address address) {
         addresses.put(replica, address);
         loop.setAddress(replica, address.socket());
+        generators.publish(replica, address);
         for (Seat seat : seats) {
             if (seat.contact != null && seat.linked) {
                 seat.contact.send(new Order.Peers(Map.of(replica, address)));

@@ -28,9 +28,10 @@ public final class LocalRun implements AutoCloseable {
     private final Orchestrator orchestrator;
     private final List<LocalSupervisor> supervisors = new ArrayList<>();
 
+    private final List<LocalHelper> generators = new ArrayList<>();
     private final Map<Setting, String> settings;
     private final Path injectorLog;
-    private @Nullable LocalInjector injector;
+    private @Nullable LocalHelper injector;
     private @Nullable HttpServer page;
 
     private LocalRun(Orchestrator orchestrator, Map<Setting, String> settings, Path injectorLog) {
@@ -83,8 +84,12 @@ public final class LocalRun implements AutoCloseable {
             for (int replica = 0; replica < plan.experiment().replicas(); replica++) {
                 run.supervisors.add(new LocalSupervisor(replica, settings, logs.of(replica), orchestrator::fail));
             }
+            for (int number = 1; number < plan.experiment().workload().generators(); number++) {
+                Path log = logs.of(0).resolveSibling("generator-" + number + ".log");
+                run.generators.add(LocalHelper.generator(number, settings, log, orchestrator::fail));
+            }
         } catch (IOException e) {
-            orchestrator.fail("Cannot start a replica: " + e);
+            orchestrator.fail("Cannot start a process: " + e);
         }
         if (plan.experiment().vmi()) {
             run.startInjector();
@@ -95,7 +100,7 @@ public final class LocalRun implements AutoCloseable {
     private synchronized void startInjector() {
         try {
             if (injector == null) {
-                injector = new LocalInjector(supervisors, settings, injectorLog, orchestrator::fail);
+                injector = LocalHelper.injector(supervisors, settings, injectorLog, orchestrator::fail);
                 orchestrator.expectInjectors();
             }
         } catch (IOException e) {
@@ -153,6 +158,7 @@ public final class LocalRun implements AutoCloseable {
             if (injector != null) {
                 injector.end();
             }
+            generators.forEach(LocalHelper::end);
             supervisors.forEach(LocalSupervisor::release);
             supervisors.forEach(LocalSupervisor::awaitGone);
         }

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The netem containers of a run's pods; node n's is in the orchestrator's own. It keeps what each must be told, and
+ * The netem containers of a run's pods; node n's is in the orchestrator's own, and those after it are the other
+ * load generators'. It keeps what each must be told, and
  * tells it again on every new connection. Any thread may call it, and it calls back without its lock.
  */
 final class NetemEngine implements LinkEngine {
@@ -65,10 +66,10 @@ final class NetemEngine implements LinkEngine {
     private boolean dismissed;
 
     /** @param progress hears of each container that answers, until {@link #watch} replaces it */
-    NetemEngine(int replicas, Runnable progress) {
+    NetemEngine(int replicas, int generators, Runnable progress) {
         this.replicas = replicas;
         this.progress = progress;
-        seats = Stream.generate(Seat::new).limit(replicas + 1L).toList();
+        seats = Stream.generate(Seat::new).limit((long) replicas + generators).toList();
     }
 
     /** Serves one container until it leaves. */
@@ -89,7 +90,7 @@ final class NetemEngine implements LinkEngine {
     /** Returns false for a container that is not wanted. */
     boolean connected(int node, Notice.Hello hello, Consumer<Order> container) {
         Finding finding = hello.netem().orElse(null);
-        if (finding == null || node < 0 || node > replicas) {
+        if (finding == null || node < 0 || node >= seats.size()) {
             return false;
         }
         if (isNewInItsPod(node, hello.incarnation(), finding)) {
@@ -121,7 +122,7 @@ final class NetemEngine implements LinkEngine {
         // The address may be that of another node's pod, which is then gone.
         hosts.values().remove(finding.host());
         hosts.put(node, finding.host());
-        IntStream.rangeClosed(0, replicas).forEach(this::order);
+        IntStream.range(0, seats.size()).forEach(this::order);
         return true;
     }
 
@@ -154,7 +155,9 @@ final class NetemEngine implements LinkEngine {
     }
 
     private String name(int node) {
-        return node == replicas ? "the orchestrator" : "replica " + node;
+        return node < replicas
+                ? "replica " + node
+                : node == replicas ? "the orchestrator" : "load generator " + (node - replicas);
     }
 
     synchronized Optional<EngineChoice> choice() {
@@ -164,7 +167,7 @@ final class NetemEngine implements LinkEngine {
 
     /** The pods whose containers have yet to answer for the first time. */
     synchronized List<String> awaited() {
-        return IntStream.rangeClosed(0, replicas)
+        return IntStream.range(0, seats.size())
                 .filter(node -> seats.get(node).finding == null)
                 .mapToObj(this::name)
                 .toList();
@@ -189,8 +192,10 @@ final class NetemEngine implements LinkEngine {
 
     @Override
     public synchronized Conditions take(int node, Conditions conditions) {
-        seats.get(node).conditions = conditions;
-        order(node);
+        for (int each = node; each < (node == replicas ? seats.size() : node + 1); each++) {
+            seats.get(each).conditions = conditions;
+            order(each);
+        }
         return conditions.unshaped();
     }
 
@@ -202,7 +207,7 @@ final class NetemEngine implements LinkEngine {
         }
         var lanes = new ArrayList<Lane>();
         hosts.forEach((peer, host) -> {
-            if (peer != node) {
+            if (peer != node && Math.min(peer, node) < replicas) {
                 lanes.add(new Lane(peer, host, conditions.links().get(peer).shape()));
             }
         });
@@ -222,7 +227,9 @@ final class NetemEngine implements LinkEngine {
 
     @Override
     public synchronized long inForce(int replica) {
-        return Math.min(seats.get(replica).inForce(), seats.get(replicas).inForce());
+        return seats.subList(replicas, seats.size()).stream()
+                .mapToLong(Seat::inForce)
+                .reduce(seats.get(replica).inForce(), Math::min);
     }
 
     /** It does not wait for another node's container that is absent, whose pod may never come back. */

@@ -159,7 +159,22 @@ public final class Orchestrator implements AutoCloseable {
         }
     }
 
+    private void serveGenerator(Contact contact) {
+        GeneratorSeats seats = fleet.generators();
+        whileRunning(() -> seats.connected(contact, run.generators()));
+        try {
+            contact.listen(
+                    notice -> whileRunning(() -> seats.heard(contact, notice, fleet.isEnding(), run.generators())));
+        } catch (IOException | RuntimeException e) {
+            whileRunning(() -> seats.lost(contact, "its connection broke (" + e.getMessage() + ")", run.generators()));
+        }
+    }
+
     private void serve(Contact contact) throws IOException {
+        if (fleet.generators().owns(contact)) {
+            serveGenerator(contact);
+            return;
+        }
         if (fleet.injectors().owns(contact)) {
             serveInjector(contact);
             return;

@@ -7,6 +7,7 @@ import dev.faultline.model.BadInput;
 import dev.faultline.model.control.RunState;
 import dev.faultline.model.control.RunState.Phase;
 import dev.faultline.model.control.SpecUpdate;
+import dev.faultline.model.plan.ExperimentPlan;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Planner;
 import dev.faultline.model.spec.FaultScheduleSpec;
@@ -151,15 +152,15 @@ final class PodRun {
         accepted = new Accepted(deployment, update.experiment().pods(), jars);
         settings.netem()
                 .ifPresentOrElse(
-                        address -> listenForNetem(first.experiment().replicas(), address),
+                        address -> listenForNetem(first.experiment(), address),
                         () -> launchWith(EngineChoice.userspace("the pods have no netem container")));
     }
 
     /** The server lives as long as the pod, since a replaced pod's container asks again. */
-    private void listenForNetem(int replicas, InetSocketAddress address) {
+    private void listenForNetem(ExperimentPlan experiment, InetSocketAddress address) {
         try {
             ControlServer server = new ControlServer(address, settings.secret());
-            netem = new NetemEngine(replicas, this::launchIfChosen);
+            netem = new NetemEngine(experiment.replicas(), experiment.workload().generators(), this::launchIfChosen);
             server.start(netem::serve);
             System.out.println("waiting for netem containers on port " + server.port());
         } catch (IOException e) {

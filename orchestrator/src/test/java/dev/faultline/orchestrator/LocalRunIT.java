@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -156,6 +157,32 @@ class LocalRunIT {
 
         patiently().until(() -> events.positionOf(2) > missed);
         assertThat(events.changesOf(2)).containsExactly("started");
+    }
+
+    @Test
+    void twoGeneratorsShareTheLoadUntilOneIsKilled() throws Exception {
+        start(
+                plan(
+                        "algorithm: {name: raft}, replicas: 1, tolerate: 0, application: {name: kv}, workload: {generators: 2}",
+                        ""),
+                QUICK_START);
+        patiently()
+                .until(() -> events.of(RunEvent.Confirmed.class).stream()
+                                .filter(done -> done.firstRequest() > Integer.MAX_VALUE)
+                                .count()
+                        > 20);
+
+        ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().commandLine().orElse("").contains("ExitOnOutOfMemoryError"))
+                .forEach(ProcessHandle::destroyForcibly);
+
+        assertThat(awaitEnd().ending()).isEqualTo(RunEvent.Ending.FAILED);
+        assertThat(awaitEnd().detail()).contains("Load generator 1");
+        assertThat(events.of(RunEvent.Confirmed.class))
+                .isSortedAccordingTo(Comparator.comparingLong(RunEvent.Confirmed::atNs))
+                .anyMatch(done -> done.firstRequest() == 0);
+        assertThat(events.safety()).isInstanceOf(SafetyCheck.Unknown.class);
     }
 
     @Test

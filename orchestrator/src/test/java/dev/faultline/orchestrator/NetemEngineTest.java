@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class NetemEngineTest {
     private static final long ALL = Long.MAX_VALUE;
 
-    private final NetemEngine engine = new NetemEngine(2, () -> {});
+    private NetemEngine engine = new NetemEngine(2, 1, () -> {});
     private final List<String> failures = new ArrayList<>();
     private final List<Integer> restarts = new ArrayList<>();
     private final List<Container> containers = new ArrayList<>();
@@ -70,6 +71,27 @@ class NetemEngineTest {
         assertThat(engine.inForce(0)).isEqualTo(2);
         containers.get(2).confirm();
         assertThat(engine.inForce(0)).isEqualTo(ALL);
+    }
+
+    @Test
+    void eachGeneratorsPodIsShapedAsTheClientsAreAndMustConfirmIt() {
+        engine = new NetemEngine(2, 2, () -> {});
+        List<Container> all = IntStream.range(0, 4)
+                .mapToObj(node -> new Container(node, 1, "10.0.0." + node))
+                .toList();
+        IntStream.range(0, 3).forEach(node -> engine.take(node, delayed(1, 10).withGenerators(2)));
+        all.subList(0, 3).forEach(Container::confirm);
+
+        assertThat(all.get(0).latest.lanes())
+                .contains(new Lane(2, "10.0.0.2", link(10)), new Lane(3, "10.0.0.3", link(10)));
+        assertThat(all.get(3).latest.lanes())
+                .containsExactly(new Lane(0, "10.0.0.0", link(10)), new Lane(1, "10.0.0.1", link(10)));
+        assertThat(engine.inForce(0)).isZero();
+        assertThat(engine.covers(0, Optional.of("10.0.0.0"))).isFalse();
+
+        all.get(3).confirm();
+        assertThat(engine.inForce(0)).isEqualTo(ALL);
+        assertThat(engine.covers(0, Optional.of("10.0.0.0"))).isTrue();
     }
 
     @Test

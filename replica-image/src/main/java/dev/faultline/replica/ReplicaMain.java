@@ -78,7 +78,7 @@ public final class ReplicaMain {
         Clock clock = Clock.system();
         ring = storage.openRing();
         loop = new NodeLoop(
-                new NodeLoop.Settings(self, plan.replicas(), secret, plan.seed(), Optional.of(address.socket())),
+                new NodeLoop.Settings(self, plan.lastNode(), secret, plan.seed(), Optional.of(address.socket())),
                 clock);
         loop.configure(initial.links());
         prober = new Prober(self, plan.replicas(), loop.wire(), clock, trip -> tell(new Notice.Reports(List.of(trip))));
@@ -146,7 +146,7 @@ public final class ReplicaMain {
                     pace.finish();
                 });
 
-            case Order.Inject _, Order.Shape _, Order.Assign _, Order.Dismiss _ ->
+            case Order.Inject _, Order.Shape _, Order.Direct _, Order.Assign _, Order.Dismiss _ ->
                 throw new IllegalStateException("not for a replica: " + order);
         }
     }

@@ -106,7 +106,8 @@ final class Supervisor {
                 answerFinishIfChildless();
             }
             case Order.Dismiss _ -> finishing = true;
-            case Order.Inject _, Order.Shape _ -> throw new IllegalStateException("not for a supervisor: " + order);
+            case Order.Inject _, Order.Shape _, Order.Direct _ ->
+                throw new IllegalStateException("not for a supervisor: " + order);
         }
     }
 

@@ -14,12 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.security.Security;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -27,9 +25,6 @@ import java.util.stream.Stream;
 public final class SupervisorMain {
     /** The supervisor then ends with its standard input, and removes its storage. */
     public static final String LOCAL = "--local";
-
-    /** A deleted experiment's pods are terminated at about the same time: the orchestrator gets this long to notice. */
-    private static final Duration NOTICE_PERIOD = Duration.ofSeconds(2);
 
     private final Storage storage = new Storage(Path.of(Setting.STORAGE.require()));
     private final String host = Setting.POD_IP.require();
@@ -99,16 +94,9 @@ public final class SupervisorMain {
 
         Setting.NODE.find().ifPresent(node -> uplink.send(new Notice.Reports(List.of(new Report.Hosted(node)))));
         CountDownLatch dismissed = new CountDownLatch(1);
-        Runtime.getRuntime().addShutdownHook(thread("linger", () -> linger(dismissed)));
+        uplink.lingerOnExit(dismissed);
         supervise();
         dismissed.countDown();
-    }
-
-    /** Holds up the end of the process until the orchestrator has the replica's evidence, or is gone itself. */
-    private void linger(CountDownLatch dismissed) throws InterruptedException {
-        while (uplink.isConnected() && !dismissed.await(NOTICE_PERIOD.toMillis(), TimeUnit.MILLISECONDS)) {
-            uplink.send(new Notice.Terminating());
-        }
     }
 
     private void supervise() throws InterruptedException {
@@ -122,11 +110,7 @@ public final class SupervisorMain {
     }
 
     private static void start(String name, Blocking work) {
-        thread(name, work).start();
-    }
-
-    private static Thread thread(String name, Blocking work) {
-        return Thread.ofPlatform().daemon().name(name).unstarted(() -> {
+        Thread.ofPlatform().daemon().name(name).start(() -> {
             try {
                 work.run();
             } catch (IOException | InterruptedException e) {

@@ -8,11 +8,14 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A supervisor's or a netem container's connection to the orchestrator, which it dials until it is dismissed. */
-final class Uplink {
+/** A supervisor's, a sidecar's or a load generator's connection to the orchestrator, which it dials until it is dismissed. */
+public final class Uplink {
     private static final Duration REDIAL = Duration.ofMillis(200);
+    private static final Duration NOTICE_PERIOD = Duration.ofSeconds(2);
     private static final int BACKLOG_BYTES = 8 << 20;
 
     private final InetSocketAddress orchestrator;
@@ -26,7 +29,7 @@ final class Uplink {
     private volatile @Nullable ControlChannel channel;
 
     /** @param orchestrator may be unresolved: its name is looked up for each attempt */
-    Uplink(InetSocketAddress orchestrator, byte[] secret, int replica, Notice.Hello hello) {
+    public Uplink(InetSocketAddress orchestrator, byte[] secret, int replica, Notice.Hello hello) {
         this.orchestrator = orchestrator;
         this.secret = secret;
         this.replica = replica;
@@ -34,12 +37,12 @@ final class Uplink {
     }
 
     /** Takes orders, and may make the connection wait. */
-    interface Receiver {
+    public interface Receiver {
         void submit(Order order) throws InterruptedException;
     }
 
     /** Hands orders to the supervisor, up to and with its dismissal. */
-    void serve(Receiver supervisor) throws InterruptedException {
+    public void serve(Receiver supervisor) throws InterruptedException {
         String lastProblem = "";
         while (true) {
             try {
@@ -63,7 +66,7 @@ final class Uplink {
     }
 
     /** For any thread. Without a connection the notice waits for the next one. */
-    synchronized void send(Notice notice) {
+    public synchronized void send(Notice notice) {
         byte[] message = Notice.CODEC.encode(notice);
         backlog.add(message);
         backlogBytes += message.length;
@@ -76,6 +79,22 @@ final class Uplink {
         while (backlogBytes > BACKLOG_BYTES) {
             backlogBytes -= backlog.remove().length;
         }
+    }
+
+    /**
+     * Makes a pod's process that is terminated stay until the orchestrator has had all that it wants, or is gone itself.
+     * A deleted experiment's pods are terminated at about the same time, so the orchestrator first gets a while to notice.
+     */
+    public void lingerOnExit(CountDownLatch dismissed) {
+        Runtime.getRuntime().addShutdownHook(Thread.ofPlatform().name("linger").unstarted(() -> {
+            try {
+                while (isConnected() && !dismissed.await(NOTICE_PERIOD.toMillis(), TimeUnit.MILLISECONDS)) {
+                    send(new Notice.Terminating());
+                }
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            }
+        }));
     }
 
     boolean isConnected() {

@@ -77,6 +77,9 @@ public sealed interface RunEvent {
     /** Some of a replica's evidence may be missing, so the safety check cannot finish. */
     record EvidenceLost(long atNs, int replica, String reason) implements RunEvent {}
 
+    /** A load generator did not hand in all that it did, so the safety check cannot finish. */
+    record GeneratorLost(int generator) implements RunEvent {}
+
     /** Use since the replica's previous sample, which was {@code spanNs} earlier. Memory is empty in simulation. */
     record Usage(
             long atNs,

@@ -82,6 +82,7 @@ public final class SafetyCheck implements Recorder {
     private long confirmed;
     private long executed;
     private boolean ended;
+    private RunEvent.@Nullable GeneratorLost lostGenerator;
 
     @Override
     public void record(RunEvent event) {
@@ -93,6 +94,7 @@ public final class SafetyCheck implements Recorder {
             case RunEvent.Confirmed batch -> confirmed += batch.intendedNs().length;
             case RunEvent.Breach found
             when breach == null || found.check().compareTo(breach.check()) < 0 -> breach = found;
+            case RunEvent.GeneratorLost loss -> lostGenerator = loss;
             case RunEvent.Ended _ -> ended = true;
             default -> {}
         }
@@ -110,6 +112,10 @@ public final class SafetyCheck implements Recorder {
         }
         if (lost != null) {
             return new Unknown("Evidence of replica " + lost.replica() + " may be missing: " + lost.reason());
+        }
+        if (lostGenerator != null) {
+            return new Unknown(
+                    "What the clients of load generator " + lostGenerator.generator() + " last saw is missing.");
         }
         // A reply quorum has a trusted replica in it, unless more than f are left out.
         if (executed < confirmed) {

@@ -19,9 +19,9 @@ public final class Scores implements Recorder {
 
     @Override
     public void record(RunEvent event) {
+        overtaken.record(event);
         if (event instanceof RunEvent.Offered offer) {
             requests.add(event);
-            overtaken.record(event);
             offered += offer.intendedNs()[0] >= 0 ? offer.intendedNs().length : 0;
         } else if (event instanceof RunEvent.Confirmed done) {
             requests.add(event);

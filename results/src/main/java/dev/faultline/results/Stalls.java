@@ -61,21 +61,22 @@ final class Stalls implements Recorder {
         }
     }
 
-    /** Finds, in a first pass, the batches that were recorded after others that were due later. */
+    /** Finds, in a first pass, the batches that were recorded after the confirmation of one that was due later. */
     static final class Overtaken implements Recorder {
         private final List<Long> dueNs = new ArrayList<>();
-        private long latestDueNs = Long.MIN_VALUE;
+        private long servedDueNs = Long.MIN_VALUE;
 
         @Override
         public void record(RunEvent event) {
-            if (event instanceof RunEvent.Offered offered && !inOrder(offered.intendedNs()[0])) {
+            if (event instanceof RunEvent.Offered offered && !inTime(offered)) {
                 dueNs.add(offered.intendedNs()[0]);
+            } else if (event instanceof RunEvent.Confirmed confirmed) {
+                servedDueNs = Math.max(servedDueNs, confirmed.intendedNs()[0]);
             }
         }
 
-        private boolean inOrder(long due) {
-            latestDueNs = Math.max(latestDueNs, due);
-            return due == latestDueNs;
+        private boolean inTime(RunEvent.Offered offered) {
+            return offered.intendedNs()[0] >= servedDueNs;
         }
     }
 
@@ -120,9 +121,10 @@ final class Stalls implements Recorder {
 
     @Override
     public void record(RunEvent event) {
-        if (event instanceof RunEvent.Offered offered && order.inOrder(offered.intendedNs()[0])) {
+        if (event instanceof RunEvent.Offered offered && order.inTime(offered)) {
             addWaiting(offered.intendedNs()[0]);
         } else if (event instanceof RunEvent.Confirmed confirmed) {
+            order.record(confirmed);
             if (confirmed.atNs() < confirmedNs) {
                 throw new IllegalStateException(
                         "In the recording, time runs backwards at request " + confirmed.firstRequest());
@@ -143,7 +145,8 @@ final class Stalls implements Recorder {
 
     /** Counts the stall that is still open. */
     void end(long endNs) {
-        if (!waiting.isEmpty()) {
+        // A generator that hears late of a sudden end offers requests after it.
+        if (!waiting.isEmpty() && waiting.firstKey() <= endNs) {
             waitedUntil(endNs, false);
         }
     }

@@ -125,7 +125,11 @@ final class Warnings {
                     "At %s the %s sidecar of %s was back from a restart that no fault asked for; faults may have waited for it.",
                     roughly(restart.atNs()),
                     restart.sidecar(),
-                    restart.node() < header.replicas() ? "replica " + restart.node() : "the orchestrator");
+                    restart.node() < header.replicas()
+                            ? "replica " + restart.node()
+                            : restart.node() == header.replicas()
+                                    ? "the orchestrator"
+                                    : "load generator " + (restart.node() - header.replicas()));
         }
     }
 

@@ -53,6 +53,7 @@ class SpoolTest {
                         new RunEvent.StateHashed(1, 2, Long.MIN_VALUE),
                         new RunEvent.Breach(Summary.Check.LOST, null, List.of(1), "lost"),
                         new RunEvent.Distrusted(1, 2, "a"),
+                        new RunEvent.GeneratorLost(1),
                         new RunEvent.EvidenceLost(1, 2, "b"),
                         new RunEvent.Usage(1, 2, 3, 4, OptionalLong.empty(), 5, 6),
                         new RunEvent.Traffic(1, 2, "Prepare", 3, 4, 5),

@@ -1,5 +1,6 @@
 package dev.faultline.simulator;
 
+import dev.faultline.core.Wire;
 import dev.faultline.core.host.Observer;
 import dev.faultline.core.host.Observer.Kind;
 import dev.faultline.core.link.Prober;
@@ -25,8 +26,15 @@ final class DriverSteps implements Recorder {
         this.clients = clients;
     }
 
-    /** All that the clients send in one turn is one step. */
-    void sent(int to, byte[] message) {
+    /** The wire, with a step for all that the clients send on it in one turn. */
+    Wire noting(Wire wire) {
+        return (to, message) -> {
+            sent(to, message);
+            wire.send(to, message);
+        };
+    }
+
+    private void sent(int to, byte[] message) {
         if (isProbe(message)) {
             return;
         }

@@ -78,7 +78,7 @@ final class EventLog implements StepListener {
 
     private String text(int from, int to, byte[] encoded) {
         Codec<?> codec =
-                from == clients ? Codec.of(Bundle.class) : to == clients ? Codec.of(Bundle.Reply.class) : messages;
+                from >= clients ? Codec.of(Bundle.class) : to >= clients ? Codec.of(Bundle.Reply.class) : messages;
         try {
             return text(codec.decode(ByteBuffer.wrap(encoded)));
         } catch (MalformedMessage _) {

@@ -7,6 +7,8 @@ import dev.faultline.core.Wire;
 import dev.faultline.core.crypto.Crypto;
 import dev.faultline.core.memory.Shot;
 import dev.faultline.driver.Backend;
+import dev.faultline.driver.Directive;
+import dev.faultline.driver.Dispatch;
 import dev.faultline.driver.Run;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.results.Recorder;
@@ -20,6 +22,7 @@ public final class Simulation {
     private final Agenda agenda = new Agenda();
     private final List<SimulatedHost> hosts = new ArrayList<>();
     private final Transit transit = new Transit(agenda, this::deliver);
+    private final List<SimulatedGenerator> generators = new ArrayList<>();
     private final Uplink clientLinks;
     private final Agenda.Alarm driverTurn = agenda.alarm(this::endDriverTurn);
     private final World world;
@@ -45,7 +48,15 @@ public final class Simulation {
             hosts.add(new SimulatedHost(world, id, transit, report -> report(replica, report)));
         }
         clientLinks = new Uplink(world, replicas, trace.seed(), transit);
+        for (int node = replicas + 1; node <= deployment.plan().lastNode(); node++) {
+            int id = node - replicas;
+            var links = new Uplink(world, node, trace.seed(), transit);
+            generators.add(new SimulatedGenerator(world, id, links, driverSteps, parcel -> take(id, parcel)));
+        }
         run = new Run(trace.plan(), deployment, new SimulatedBackend(), recorder.andThen(driverSteps), agenda);
+        for (int id = 1; id <= generators.size(); id++) {
+            run.generators().connected(id);
+        }
     }
 
     World world() {
@@ -87,9 +98,17 @@ public final class Simulation {
         driverTurn.ringBy(agenda.nanoTime());
     }
 
+    private void take(int generator, Dispatch.Parcel parcel) {
+        run.generators().take(generator, parcel);
+        driverTurn.ringBy(agenda.nanoTime());
+    }
+
     private void deliver(Transit.Parcel parcel) {
         if (parcel.to() < hosts.size()) {
             hosts.get(parcel.to()).receive(parcel);
+        } else if (parcel.to() > hosts.size()) {
+            driverSteps.received(parcel.from(), parcel.message());
+            generators.get(parcel.to() - hosts.size() - 1).receive(parcel.from(), parcel.message());
         } else {
             driverSteps.received(parcel.from(), parcel.message());
             run.receive(parcel.from(), ByteBuffer.wrap(parcel.message()));
@@ -101,10 +120,7 @@ public final class Simulation {
     private final class SimulatedBackend implements Backend {
         @Override
         public Wire wire() {
-            return (to, message) -> {
-                driverSteps.sent(to, message);
-                clientLinks.send(to, message);
-            };
+            return driverSteps.noting(clientLinks);
         }
 
         @Override
@@ -121,9 +137,15 @@ public final class Simulation {
         public void apply(int node, Conditions conditions) {
             if (node == hosts.size()) {
                 clientLinks.configure(conditions.links());
+                generators.forEach(generator -> generator.apply(conditions));
             } else {
                 agenda.at(agenda.nanoTime(), () -> hosts.get(node).apply(conditions));
             }
+        }
+
+        @Override
+        public void direct(int generator, Directive directive) {
+            agenda.at(agenda.nanoTime(), () -> generators.get(generator - 1).obey(directive));
         }
 
         @Override

@@ -39,7 +39,7 @@ final class Mesh implements Wire, Closeable {
         this.clock = clock;
         credentials = new Credentials(settings.secret(), "link", settings.self());
         selector = Selector.open();
-        peers = IntStream.rangeClosed(0, settings.replicas())
+        peers = IntStream.rangeClosed(0, settings.lastNode())
                 .mapToObj(id -> new Peer(id, selector, credentials))
                 .toList();
         listener = settings.bind().isPresent() ? ServerSocketChannel.open() : null;

@@ -31,12 +31,12 @@ public final class NodeLoop implements Executor, AutoCloseable {
     /**
      * Who the node is, and where it listens.
      *
-     * @param self from 0 to {@code replicas}, which is the load generator
+     * @param self from 0 to {@code lastNode}, which is the last load generator
      * @param seed decides the links' draws
      * @param bind empty for a node that only dials; port 0 takes a free one
      */
     @SuppressWarnings("ArrayRecordComponent") // Settings are never compared.
-    public record Settings(int self, int replicas, byte[] secret, long seed, Optional<InetSocketAddress> bind) {}
+    public record Settings(int self, int lastNode, byte[] secret, long seed, Optional<InetSocketAddress> bind) {}
 
     /** Bytes through the sockets, and messages dropped because a queue was full, since the start. */
     public record Counters(long sentBytes, long receivedBytes, long overflowed) {}

@@ -61,6 +61,11 @@ public final class Bank implements ApplicationProvider {
     }
 
     @Override
+    public int mostGenerators(Parameters parameters) {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
     public IntFunction<ClientEmulator> createClients(ClientSetup setup) {
         var payloads = new Payloads(setup);
         int accounts = setup.parameters().get(ACCOUNTS);

@@ -93,12 +93,21 @@ public final class KeyValue implements ApplicationProvider {
     }
 
     @Override
+    public int mostGenerators(Parameters parameters) {
+        return parameters.get(KEYS);
+    }
+
+    /** Each generator has keys of its own, so that it sees all that happens to them. */
+    @Override
     public IntFunction<ClientEmulator> createClients(ClientSetup setup) {
         int keys = setup.parameters().get(KEYS);
-        ToIntFunction<RandomGenerator> draw =
+        int own = Math.ceilDiv(keys - setup.generator(), setup.generators());
+        ToIntFunction<RandomGenerator> rank =
                 setup.parameters().get(DISTRIBUTION).equals(ZIPFIAN)
-                        ? new Zipfian(keys)::draw
-                        : random -> random.nextInt(keys);
+                        ? new Zipfian(own)::draw
+                        : random -> random.nextInt(own);
+        ToIntFunction<RandomGenerator> draw =
+                random -> rank.applyAsInt(random) * setup.generators() + setup.generator();
         var shared = new Client.Shared(
                 setup, setup.parameters().get(READS), draw, new Payloads(setup), new KeyHistory[keys]);
         return _ -> new Client(shared);

@@ -17,7 +17,13 @@ import java.util.function.IntFunction;
  */
 public final class LoadGenerator {
     /** {@code clients} is the most that may have a request outstanding. They are spread over {@code sites}. */
-    public record Settings(int replicas, int replyQuorum, int payloadBytes, int clients, int sites) {}
+    public record Settings(
+            int replicas, int replyQuorum, int payloadBytes, int clients, int sites, int generator, int generators) {
+        /** Those of a run's only generator. */
+        public Settings(int replicas, int replyQuorum, int payloadBytes, int clients, int sites) {
+            this(replicas, replyQuorum, payloadBytes, clients, sites, 0, 1);
+        }
+    }
 
     /** Two fit in a batch of the default size, and in a frame, which halves the signatures of a busy protocol. */
     private static final int BUNDLE_BYTES = 120 << 10;
@@ -37,6 +43,7 @@ public final class LoadGenerator {
     private final Arrivals arrivals;
     private final ClientPool clients;
     private final Outlet outlet;
+    private final int windowBytes;
     private final SequencedMap<Long, Outstanding> outstanding = new LinkedHashMap<>();
     private final NavigableSet<Outstanding> retries = new TreeSet<>(Outstanding.BY_RETRY);
     private final Frames.Writer requests = new Frames.Writer();
@@ -55,6 +62,7 @@ public final class LoadGenerator {
         this.settings = settings;
         this.arrivals = arrivals;
         this.outlet = outlet;
+        windowBytes = Bundle.WINDOW_BYTES / settings.generators();
         clients = new ClientPool(emulators, settings.clients(), settings.sites());
     }
 
@@ -104,7 +112,7 @@ public final class LoadGenerator {
     }
 
     private boolean hasRoom() {
-        return clients.anyFree() && (outstanding.isEmpty() || windowEnd - oldest().windowStart < Bundle.WINDOW_BYTES);
+        return clients.anyFree() && (outstanding.isEmpty() || windowEnd - oldest().windowStart < windowBytes);
     }
 
     private Outstanding oldest() {
@@ -127,7 +135,7 @@ public final class LoadGenerator {
         long confirmedBelow =
                 outstanding.isEmpty() ? nextSequence : oldest().bundle.sequence();
         var waiting = new Outstanding(
-                new Bundle(0, nextSequence++, confirmedBelow, requests.finish()),
+                new Bundle(settings.generator(), nextSequence++, confirmedBelow, requests.finish()),
                 site,
                 nextRequest,
                 Arrays.copyOf(intended, count),

@@ -14,6 +14,7 @@ public final class OpenLoop implements Arrivals {
     private static final double NANOS_PER_SECOND = 1e9;
 
     private final DoubleSupplier gaps;
+    private final int stride;
     private List<Step> steps;
 
     /** The next request lies so many requests' worth after the start of this step. */
@@ -32,9 +33,15 @@ public final class OpenLoop implements Arrivals {
      * @param gaps draws with a mean of one
      */
     public OpenLoop(List<Step> steps, DoubleSupplier gaps) {
+        this(steps, gaps, 0, 1);
+    }
+
+    /** Of those requests, number {@code first} and every {@code stride}-th after it. */
+    public OpenLoop(List<Step> steps, DoubleSupplier gaps, int first, int stride) {
         this.steps = List.copyOf(steps);
         this.gaps = gaps;
-        locate();
+        this.stride = stride;
+        skip(first);
     }
 
     /** Replaces the rates. Those up to now must stay as they were, for requests that are due and not yet sent. */
@@ -50,8 +57,15 @@ public final class OpenLoop implements Arrivals {
 
     @Override
     public void advance() {
+        skip(stride);
+    }
+
+    private void skip(int requests) {
         step = foundStep;
-        offset = foundOffset + gaps.getAsDouble();
+        offset = foundOffset;
+        for (int skipped = 0; skipped < requests; skipped++) {
+            offset += gaps.getAsDouble();
+        }
         locate();
     }
 

@@ -5,7 +5,7 @@ import dev.faultline.api.Bytes;
 import dev.faultline.api.Digest;
 import dev.faultline.core.codec.Codec;
 
-/** Signs and checks bundles as the load generator, whose key is that of the node after the last replica. */
+/** Signs and checks bundles as the load generators, whose one key is that of the node after the last replica. */
 public final class ClientSignatures {
     private static final Codec<Bundle> BUNDLES = Codec.of(Bundle.class);
 

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Executes each request once, answers the clients, and gives the safety check its evidence. */
@@ -27,7 +28,7 @@ final class Execution {
 
     private final Application application;
     private final RequestPool pool;
-    private final Consumer<Bundle.Reply> clients;
+    private final ObjIntConsumer<Bundle.Reply> clients;
     private final Consumer<Report> evidence;
     private final Optional<ClientSignatures> signatures;
     private final ClientTable table = new ClientTable();
@@ -39,7 +40,7 @@ final class Execution {
     Execution(
             Application application,
             RequestPool pool,
-            Consumer<Bundle.Reply> clients,
+            ObjIntConsumer<Bundle.Reply> clients,
             Consumer<Report> evidence,
             Optional<ClientSignatures> signatures) {
         this.signatures = signatures;
@@ -62,7 +63,7 @@ final class Execution {
     private boolean answerIfExecuted(Bundle bundle) {
         Bytes cached = table.repliesTo(bundle);
         if (cached != null) {
-            clients.accept(new Bundle.Reply(bundle.sequence(), cached));
+            clients.accept(new Bundle.Reply(bundle.sequence(), cached), bundle.generator());
         }
         return table.hasExecuted(bundle);
     }
@@ -83,7 +84,7 @@ final class Execution {
                 table.add(bundle, answer);
                 executed.add(new Report.Executed(
                         bundle.generator(), bundle.sequence(), requestsHash, Fingerprint.of(answer)));
-                clients.accept(new Bundle.Reply(bundle.sequence(), answer));
+                clients.accept(new Bundle.Reply(bundle.sequence(), answer), bundle.generator());
             } else if (table.hasExecuted(bundle)) {
                 pool.remove(bundle);
             }

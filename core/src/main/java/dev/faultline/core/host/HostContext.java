@@ -94,6 +94,7 @@ final class HostContext<M> implements BroadcastContext<M> {
         this.reports = reports;
         long seed = deployment.plan().seed();
         int replicas = deployment.plan().replicas();
+        int generators = deployment.plan().workload().generators();
         codec = Codec.of(messageType);
         // The version keeps a restarted replica from drawing what it drew before.
         random = deployment.randomness().stream(seed, "protocol", self, initial.version());
@@ -111,7 +112,9 @@ final class HostContext<M> implements BroadcastContext<M> {
         execution = new Execution(
                 deployment.application().createApplication(deployment.applicationParameters(), state),
                 pool,
-                reply -> mail.post(replicas, Effect.Omission.REPLY, REPLIES.encode(reply)),
+                // A lying proposer may name a generator that does not exist.
+                (reply, generator) -> mail.post(
+                        replicas + Math.floorMod(generator, generators), Effect.Omission.REPLY, REPLIES.encode(reply)),
                 reports,
                 deployment.clientSignatures(platform.crypto()));
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** The bundles that wait at a replica, oldest first. */
 final class RequestPool implements Requests {
-    /** Above a generator's window, so what a cut-off replica drops at this limit is long confirmed. */
+    /** Above the generators' windows, so what a cut-off replica drops at this limit is long confirmed. */
     private static final long MAX_BYTES = 2L * Bundle.WINDOW_BYTES;
 
     private record Key(int generator, long sequence) {

@@ -54,7 +54,7 @@ final class Turns<M> {
     /** @param door counts the message, and may drop it */
     boolean receive(int from, ByteBuffer encoded, Mailroom door) {
         enter("decoding", "");
-        if (from != context.replicas()) {
+        if (from < context.replicas()) {
             M message;
             try {
                 message = context.codec.decode(encoded);

@@ -38,7 +38,7 @@ final class Twin<M> {
 
     /** Takes a message that the original has let in and counted. */
     void overhear(int from, ByteBuffer message) {
-        if (from == context.replicas()) {
+        if (from >= context.replicas()) {
             reorder(Turns.BUNDLES.decode(message));
         } else {
             turns.receive(from, message);

@@ -45,7 +45,7 @@ public final class Sides {
         for (Letter letter : ofTwin) {
             if (twinsPeers.get(letter.to())) {
                 deviations.sent(letter, now);
-            } else if (!isLiar(letter.to()) && letter.to() != clients) {
+            } else if (!isLiar(letter.to()) && letter.to() < clients) {
                 continue;
             }
             merged.add(new Letter(letter.to(), letter.type(), letter.message(), isLiar(letter.to())));

@@ -84,7 +84,7 @@ public final class Tampering {
     /** Takes a turn's letters, passes on what is due, and returns when more will be. */
     public long send(List<Letter> letters, long now) {
         for (Letter letter : letters) {
-            if (letter.to() != clients) {
+            if (letter.to() < clients) {
                 toPeer(letter, now);
             } else if (on.contains(Behavior.WRONG_REPLY)) {
                 out.accept(counted(Deed.FALSIFIED, wrongReplies.of(letter)));

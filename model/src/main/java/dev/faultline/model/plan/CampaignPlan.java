@@ -29,9 +29,7 @@ public record CampaignPlan(CampaignCourse course, List<Combination> combinations
             }
             var pacing = new Workload.OpenLoop(
                     trial.rate().getAsDouble(), ((Workload.OpenLoop) load.pacing()).arrivals(), List.of());
-            return new RunPlan(
-                    plan.experiment().withWorkload(new Workload(pacing, load.payloadBytes(), load.clients())),
-                    plan.faults());
+            return new RunPlan(plan.experiment().withWorkload(load.withPacing(pacing)), plan.faults());
         }
     }
 

@@ -41,6 +41,11 @@ public record ExperimentPlan(
         return with(workload, network, duration, true, seed);
     }
 
+    /** The id of the last load generator. */
+    public int lastNode() {
+        return replicas + workload.generators() - 1;
+    }
+
     public ExperimentPlan withWorkload(Workload other) {
         return with(other, network, duration, stop, seed);
     }

@@ -8,8 +8,16 @@ import java.util.Optional;
  * The load.
  *
  * @param clients the most client identities, each with one request outstanding; empty for as many as it takes
+ * @param generators the processes that share it; generator g is node n + g
  */
-public record Workload(Pacing pacing, int payloadBytes, Optional<Integer> clients) {
+public record Workload(Pacing pacing, int payloadBytes, Optional<Integer> clients, int generators) {
+    public Workload(Pacing pacing, int payloadBytes, Optional<Integer> clients) {
+        this(pacing, payloadBytes, clients, 1);
+    }
+
+    public Workload withPacing(Pacing other) {
+        return new Workload(other, payloadBytes, clients, generators);
+    }
     /** That of a general protocol, which serves no requests. */
     public static final Workload NONE =
             new Workload(new OpenLoop(0, Arrivals.CONSTANT, List.of()), 0, Optional.empty());

@@ -18,6 +18,7 @@ public final class Limits {
     public static final int TRAINING_RUNS = 10_000;
     public static final int EXPLAINED = 20;
     public static final int CLIENTS = 1_000_000;
+    public static final int GENERATORS = 16;
     public static final int PAYLOAD_BYTES = 1 << 20;
     public static final double LOWEST_RATE = 0.001;
     public static final double HIGHEST_RATE = 10_000_000;

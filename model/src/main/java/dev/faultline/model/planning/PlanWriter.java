@@ -157,7 +157,9 @@ public final class PlanWriter {
                                 "stages",
                                 open.stages().stream().map(PlanWriter::stage).toList());
         };
-        return pacing.put("payloadBytes", workload.payloadBytes()).put("clients", workload.clients());
+        return pacing.put("payloadBytes", workload.payloadBytes())
+                .put("clients", workload.clients())
+                .put("generators", workload.generators());
     }
 
     private static Map<String, Object> stage(Workload.Stage stage) {

@@ -121,6 +121,7 @@ public final class Planner {
     private RunPlan withFaults(ExperimentPlan experiment, ExperimentSpec spec, @Nullable FaultScheduleSpec schedule) {
         var plan = new RunPlan(experiment, faults(experiment, spec, schedule));
         MemoryPlanner.check(plan, fault -> plugins.checkMemoryFault(experiment, fault));
+        plugins.checkGenerators(experiment);
         engineCheck.accept(plan);
         return plan;
     }

@@ -20,6 +20,9 @@ public interface PluginRules {
     /** The names of the messages that the replicas of a known algorithm send each other. */
     List<String> messageTypes(String algorithm);
 
+    /** Refuses more load generators than the experiment's application can share its clients among. */
+    default void checkGenerators(ExperimentPlan experiment) {}
+
     /** Refuses a symbol that the experiment does not have, or a write that does not fit it. */
     default void checkMemoryFault(ExperimentPlan experiment, Effect.Memory fault) {}
 

@@ -1,6 +1,5 @@
 package dev.faultline.model.planning;
 
-import dev.faultline.model.BadInput;
 import dev.faultline.model.plan.Workload;
 import dev.faultline.model.spec.WorkloadSpec;
 import java.time.Duration;
@@ -20,18 +19,25 @@ final class WorkloadPlanner {
     static Workload plan(Field field, @Nullable WorkloadSpec given) {
         WorkloadSpec spec =
                 Objects.requireNonNullElse(given, new WorkloadSpec(null, null, null, null, null, null, null));
-        if (spec.generators() != null && spec.generators() != 1) {
-            throw BadInput.unsupported(
-                    field.in("generators").path(), "a number of generators other than 1", "remove it");
-        }
         Optional<Integer> clients = field.in("clients").whole(spec.clients(), 1, Limits.CLIENTS);
         Optional<Integer> concurrency = field.in("concurrency").whole(spec.concurrency(), 1, Limits.CLIENTS);
+        int generators = field.in("generators")
+                .whole(spec.generators(), 1, Limits.GENERATORS)
+                .orElse(1);
+        if (generators > concurrency.or(() -> clients).orElse(generators)) {
+            String few = concurrency.isPresent() ? "concurrency" : "clients";
+            throw field.in("generators")
+                    .refuse(
+                            generators + " is more than " + few + ", and each generator needs a client",
+                            "lower it, or raise " + few);
+        }
         return new Workload(
                 concurrency.isPresent() ? closedLoop(field, spec, concurrency.get()) : openLoop(field, spec),
                 field.in("payloadBytes")
                         .whole(spec.payloadBytes(), 0, Limits.PAYLOAD_BYTES)
                         .orElse(PAYLOAD_BYTES),
-                clients);
+                clients,
+                generators);
     }
 
     private static Workload.Pacing closedLoop(Field field, WorkloadSpec spec, int concurrency) {

@@ -28,7 +28,9 @@ public record WorkloadSpec(
         @Nullable
         Long clients,
 
-        @JsonPropertyDescription("Load-generating processes or pods. Only 1 is supported in this version.") @Nullable
+        @JsonPropertyDescription(
+                "Processes or pods that share the load, up to 16. The first is the orchestrator. Default: 1.")
+        @Nullable
         Long generators) {
     /** A change of the rate. */
     public record Stage(

@@ -29,6 +29,7 @@ class LimitsTest {
         holds("`workload.payloadBytes`", 1_048_576, n -> plan(FILE, "workload.payloadBytes=" + n));
         holds("`workload.concurrency`", 1_000_000, n -> plan(FILE, "workload={concurrency: " + n + "}"));
         holds("`workload.clients`", 1_000_000, n -> plan(FILE, "workload.clients=" + n));
+        holds("`workload.generators`", 16, n -> plan(FILE, "workload.generators=" + n));
         holds("`workload.stages`", 10_000, n -> plan(FILE, "workload.stages=" + list(n, "{at: %ds, rate: 1}")));
     }
 

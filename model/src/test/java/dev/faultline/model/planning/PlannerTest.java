@@ -113,7 +113,7 @@ class PlannerTest {
             network.loss=101% | network.loss: '101%' is not a share
             network.clients.bandwidth=100 | network.clients.bandwidth: 100 has no unit; write 100mbit
             objectives.leaderChanges=-1 | objectives.leaderChanges: -1 is out of range
-            workload.generators=2 | workload.generators: a number of generators other than 1 is not supported
+            workload={concurrency: 2, generators: 3} | workload.generators: 3 is more than concurrency
             network.regions={} | network.regions.names: missing
             network.regions={names: [eu, eu]} | network.regions.names[1]: 'eu' is listed twice
             network.regions={names: [leader]} | network.regions.names[0]: 'leader' cannot name a region

@@ -71,7 +71,11 @@ final class RandomPlans {
                 replicas,
                 random.nextInt(3),
                 new ExperimentPlan.Plugin("kv", Map.of()),
-                new Workload(pacing(), random.nextInt(Limits.PAYLOAD_BYTES), maybe(() -> random.nextInt(100, 200))),
+                new Workload(
+                        pacing(),
+                        random.nextInt(Limits.PAYLOAD_BYTES),
+                        maybe(() -> random.nextInt(100, 200)),
+                        random.nextInt(1, 4)),
                 new Network(link(), link(), regions, Network.Engine.AUTO),
                 random.nextBoolean(),
                 true,
@@ -95,7 +99,7 @@ final class RandomPlans {
 
     private Workload.Pacing pacing() {
         if (random.nextBoolean()) {
-            return new Workload.ClosedLoop(random.nextInt(1, 100));
+            return new Workload.ClosedLoop(random.nextInt(3, 100));
         }
         Duration first = time();
         return new Workload.OpenLoop(

@@ -69,7 +69,7 @@ final class Containers {
     /**
      * A native sidecar. It is root because Kubernetes gives an added capability to no other user.
      *
-     * @param replica empty in the orchestrator's pod, where it shapes the links from the clients
+     * @param replica the pod's node; empty in the orchestrator's pod, where it shapes the links from the clients
      * @param guaranteed its requests equal its limits, which slows its start, so that the pod can have cores of its own
      */
     static Container netem(
@@ -117,6 +117,17 @@ final class Containers {
                 .addToEnv(variable("COORDINATOR", coordinator.toString()))
                 .withPorts(List.of())
                 .withStartupProbe(null);
+    }
+
+    /** It only dials, so it has no port to probe. */
+    static Container generator(RunIdentity run, String image, RunDefaults defaults, int number, String orchestrator) {
+        return server("generator", run, image, defaults)
+                .withCommand(BIN + "generator")
+                .addToEnv(variable("GENERATOR", String.valueOf(number)), variable("ORCHESTRATOR", orchestrator))
+                .withPorts(List.of())
+                .withStartupProbe(null)
+                .withResources(defaults.orchestratorResources())
+                .build();
     }
 
     /** Probed only until it answers: a liveness probe would kill what a heavy load has merely slowed. */

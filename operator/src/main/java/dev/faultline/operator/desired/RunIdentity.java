@@ -40,6 +40,10 @@ public final class RunIdentity {
         return run + "-replica-" + id;
     }
 
+    public String generator(int number) {
+        return run + "-generator-" + number;
+    }
+
     public String coordinator() {
         return run + "-coordinator";
     }

@@ -103,11 +103,7 @@ public final class RunPods {
 
         if (netem) {
             Containers.expectNetem(orchestrator);
-            addNetem(
-                    spec,
-                    OptionalInt.empty(),
-                    "localhost",
-                    !defaults.orchestratorResources().getLimits().isEmpty());
+            addNetem(spec, OptionalInt.empty(), "localhost", limitsOrchestrator());
         }
         return new PodBuilder()
                 .withMetadata(metadata.build())
@@ -120,11 +116,7 @@ public final class RunPods {
      * whatever the chart has been upgraded to since.
      */
     public Pod replica(int id, Pod orchestrator) {
-        return replica(
-                id,
-                orchestrator.getStatus().getPodIP(),
-                orchestrator.getSpec().getContainers().getFirst().getImage(),
-                hasVmi(orchestrator));
+        return replica(id, orchestrator.getStatus().getPodIP(), imageOf(orchestrator), hasVmi(orchestrator));
     }
 
     public Pod replica(int id, String orchestratorIp) {
@@ -165,6 +157,30 @@ public final class RunPods {
                     .endLabelSelector()
                     .endTopologySpreadConstraint();
         }
+    }
+
+    /** A load generator beside the orchestrator's own, whose image and resources it has. */
+    public Pod generator(int number, int replicas, Pod orchestrator) {
+        String orchestratorIp = orchestrator.getStatus().getPodIP();
+        PodSpecBuilder spec = common().withContainers(Containers.generator(
+                run, imageOf(orchestrator), defaults, number, authority(orchestratorIp, Containers.CONTROL_PORT)));
+        if (netem) {
+            addNetem(spec, OptionalInt.of(replicas + number), orchestratorIp, limitsOrchestrator());
+        }
+        return new PodBuilder()
+                .withMetadata(run.metadata(run.generator(number), "generator")
+                        .addToAnnotations("kubectl.kubernetes.io/default-container", "generator")
+                        .build())
+                .withSpec(spec.build())
+                .build();
+    }
+
+    private boolean limitsOrchestrator() {
+        return !defaults.orchestratorResources().getLimits().isEmpty();
+    }
+
+    private static String imageOf(Pod orchestrator) {
+        return orchestrator.getSpec().getContainers().getFirst().getImage();
     }
 
     private void addNetem(PodSpecBuilder pod, OptionalInt replica, String orchestratorHost, boolean guaranteed) {

@@ -58,6 +58,14 @@ public final class Jvm {
 
     /** A default gives way to the user's options where the JVM would refuse the two together. */
     public static List<String> replica(List<String> userOptions) {
+        return command(forLoad(userOptions), "dev.faultline.replica.ReplicaMain");
+    }
+
+    public static List<String> generator() {
+        return command(forLoad(List.of()), "dev.faultline.orchestrator.GeneratorMain");
+    }
+
+    private static List<String> forLoad(List<String> userOptions) {
         List<String> options = new ArrayList<>(List.of("-XX:+ExitOnOutOfMemoryError"));
         options.addAll(MODEST_INLINING);
         if (userOptions.stream().noneMatch(CHOOSES_COLLECTOR.asMatchPredicate())) {
@@ -68,7 +76,7 @@ public final class Jvm {
             options.addAll(List.of("-Xms48m", "-XX:MaxRAMPercentage=50"));
         }
         options.addAll(userOptions);
-        return command(options, "dev.faultline.replica.ReplicaMain");
+        return options;
     }
 
     public static String program() {

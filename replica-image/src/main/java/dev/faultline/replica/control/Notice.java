@@ -1,5 +1,6 @@
 package dev.faultline.replica.control;
 
+import dev.faultline.api.Bytes;
 import dev.faultline.core.Report;
 import dev.faultline.core.codec.Codec;
 import java.util.List;
@@ -29,6 +30,9 @@ public sealed interface Notice {
     record Listening(Address address) implements Notice {}
 
     record Reports(List<Report> reports) implements Notice {}
+
+    /** From a load generator: an encoded parcel for its run. */
+    record Parcel(Bytes parcel) implements Notice {}
 
     /** The next piece of what the replica's processes printed. */
     record Log(String text) implements Notice {}

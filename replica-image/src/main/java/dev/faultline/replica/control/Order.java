@@ -1,5 +1,6 @@
 package dev.faultline.replica.control;
 
+import dev.faultline.api.Bytes;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.codec.Codec;
 import dev.faultline.core.memory.Shot;
@@ -26,6 +27,9 @@ public sealed interface Order {
 
     /** For a netem container: all of its pod's outgoing links, in place of the earlier ones. */
     record Shape(long serial, List<Lane> lanes) implements Order {}
+
+    /** For a load generator: an encoded directive of its run. */
+    record Direct(Bytes directive) implements Order {}
 
     /** Asks for the last evidence, and then for {@link Report.Finished}. */
     record Finish() implements Order {}

@@ -19,6 +19,8 @@ public enum Setting {
     NODE,
     /** The replica's id. */
     REPLICA,
+    /** The number of a load generator beside the orchestrator's, from 1. */
+    GENERATOR,
     /** The orchestrator's {@code host:port} for this supervisor or netem container. */
     ORCHESTRATOR,
     /** The URL of a check's coordinator, for its workers. */
