@@ -5,7 +5,7 @@ import {$, call, element, say, showControls} from './controls.js';
 
 const POLL_MS = 400, SECONDS_KEPT = 600;
 const STAGES = {STARTING: 'starting', WARMING_UP: 'warming up', MEASURING: 'measuring', DRAINING: 'draining', COLLECTING: 'ending', ENDED: 'ended'};
-const PROGRESS_CELLS = ['view', 'term', 'round'];
+const PROGRESS_CELLS = ['view', 'term', 'round', 'votedRound'];
 
 let seconds = [];
 

@@ -34,6 +34,9 @@ final class Comparison {
                 .distinct()
                 .filter(path -> bySetting.keySet().stream()
                                 .map(setting -> setting.get(path))
+                                // That one algorithm lacks another's parameter is no further difference.
+                                .filter(value ->
+                                        value != null || !path.matches("(algorithm|application)\\.parameters(\\..*)?"))
                                 .distinct()
                                 .count()
                         > 1)

@@ -214,6 +214,7 @@ class ComparisonReportTest {
         group("b", "replicas", 4, 2);
 
         assertThat(Exports.download(page(), "p50.csv")).contains("a,0,1", "b,0,2");
+        assertThat(page()).contains("differ only in algorithm.name and replicas,");
     }
 
     @Test
@@ -253,6 +254,18 @@ class ComparisonReportTest {
         assertThatThrownBy(() -> Reports.of(List.of(one, dir.resolve("none"))))
                 .isInstanceOf(BadInput.class)
                 .hasMessageContaining("there is no such folder");
+    }
+
+    @Test
+    void aParameterThatOnlyOneAlgorithmHasIsNoColumn() throws IOException {
+        var folders = new ArrayList<Path>();
+        for (String algorithm :
+                List.of("name: a, parameters: {own: 1, shared: 1}", "name: b, parameters: {shared: 2}")) {
+            folders.add(stored("run" + folders.size(), 1, "1%", 10));
+            Files.writeString(folders.getLast().resolve("experiment.yaml"), "spec: {algorithm: {" + algorithm + "}}");
+        }
+
+        assertThat(Reports.of(folders)).contains("algorithm.parameters.shared").doesNotContain("parameters.own");
     }
 
     private Path stored(String name, long seed, String loss, long latency) throws IOException {

@@ -42,7 +42,9 @@ record ComparisonPlots(Matrix matrix, boolean modelled) {
             String how = (rivals.stream().anyMatch(row -> row.runs().size() > 1)
                             ? "Each second shows the median of the repetitions. "
                             : "")
-                    + "The faults of the first run are shaded red.";
+                    + (rivals.getFirst().runs().getFirst().faults().isEmpty()
+                            ? ""
+                            : "The faults of the first run are shaded red.");
             overlay("p50" + with, Axis.spreading("Latency (ms)"), rivals, Second::p50Ms)
                     .writeTo(page, how);
             overlay(RunPlots.throughputName(modelled) + with, Axis.fromZero("Requests a second"), rivals, second ->

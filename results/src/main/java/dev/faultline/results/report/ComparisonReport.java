@@ -170,7 +170,10 @@ public final class ComparisonReport {
         page.markup("<div class='wide'>");
         page.table(heads, rows.stream());
         page.markup("</div>");
-        String rivals = String.join("", matrix.rivalry());
+        List<String> setting = matrix.besides(matrix.rivalry());
+        String rivals = String.join(
+                " and ",
+                matrix.paths().stream().filter(path -> !setting.contains(path)).toList());
         page.element(
                 "p",
                 "Means; ± is the 95% confidence interval. A dash: not every run yielded the figure."
@@ -180,7 +183,7 @@ public final class ComparisonReport {
                                         + " difference from it is within the noise (Welch's test, 95%), and ? one that"
                                         + " has too few runs to tell. Where all are within the noise, none has a ★."));
         if (campaign.groups().stream().anyMatch(CampaignSummary.Group::hasUnclearRecovery)) {
-            page.element("p", Recoveries.LEGEND);
+            page.element("p", Recoveries.LEGEND + " Beside one, no recovery has a mark.");
         }
         if (metrics.contains(Metric.CAPACITY)) {
             page.element(
