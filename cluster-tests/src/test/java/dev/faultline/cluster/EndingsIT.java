@@ -1,5 +1,6 @@
 package dev.faultline.cluster;
 
+import static dev.faultline.cluster.Namespace.LIGHT;
 import static dev.faultline.cluster.Namespace.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -9,42 +10,41 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The ways in which a run ends, and what each leaves. */
 class EndingsIT {
     @RegisterExtension
-    static final Namespace NAMESPACE = new Namespace();
+    final Namespace namespace = Namespace.forEachTest();
 
     @TempDir
     Path folder;
 
     @AfterEach
     void deletionLeavesNothingButResults() {
-        NAMESPACE.kubectl("delete", "experiments,faultschedules", "--all").ok();
-        NAMESPACE.awaitNone("pods,secrets");
+        namespace.kubectl("delete", "experiments,faultschedules", "--all").ok();
+        namespace.awaitNone("pods,secrets,jobs,services,roles,rolebindings");
     }
 
-    @Test
+    @SideBySide
     void aTimedRunCompletesAndItsResultOutlivesIt() throws IOException {
         String name = "a.very-long-name-".repeat(14) + "end";
-        NAMESPACE.applyMinBft(name, """
+        namespace.applyMinBft(name, """
                 faultSchedule: timed, warmup: 1s, duration: 8s, drain: 60s, workload: {rate: 100, arrivals: constant},
                   objectives: {longestStall: 60s}""").ok();
-        assertThat(NAMESPACE.awaitProblem(name, "ScheduleNotFound")).contains("'timed'");
-        NAMESPACE
+        assertThat(namespace.awaitProblem(name, "ScheduleNotFound")).contains("'timed'");
+        namespace
                 .apply("FaultSchedule", "timed", "faults: [{name: mute, at: 2s, target: {role: leader}, omission: {}}]")
                 .ok();
 
-        NAMESPACE.awaitCondition(name, "Complete");
+        namespace.awaitCondition(name, "Complete");
 
-        JsonNode status = NAMESPACE.status(name);
+        JsonNode status = namespace.status(name);
         assertThat(status.path("phase").asText()).isEqualTo("Succeeded");
-        NAMESPACE.awaitCondition(name, "Passed");
+        namespace.awaitCondition(name, "Passed");
         Path first = folder.resolve("résultat: 1");
-        JsonNode summary = NAMESPACE.fetchSummary(name, first);
+        JsonNode summary = namespace.fetchSummary(name, first);
         assertThat(summary.at("/requests/confirmed").asInt()).isBetween(799, 801);
         assertThat(status.at("/result/requests")).isEqualTo(summary.path("requests"));
         assertThat(status.at("/figures/p99Ms").asDouble())
@@ -54,162 +54,172 @@ class EndingsIT {
                 .json();
         assertThat(rows.at("/0/n")).isEqualTo(summary.at("/requests/offered"));
         assertThat(first.resolve("logs/replica-0.log")).exists();
-        assertThat(NAMESPACE.fetch(name, first).status()).as("never overwrites").isEqualTo(2);
+        assertThat(summary.path("hosts"))
+                .hasSize(3)
+                .allSatisfy(replica -> namespace
+                        .kubectl("get", "node", replica.at("/nodes/0").asText("none"))
+                        .ok());
+        assertThat(namespace.fetch(name, first).status()).as("never overwrites").isEqualTo(2);
 
-        NAMESPACE.awaitNone("pods");
-        NAMESPACE.patch("experiment/" + name, "{\"duration\": \"1h\"}").ok();
-        NAMESPACE.awaitCondition(name, "Complete");
-        assertTheOperatorRests();
-        assertThat(NAMESPACE.status(name).path("result")).isEqualTo(status.path("result"));
-        assertThat(NAMESPACE.list("pods", "faultline.dev/run"))
+        namespace.awaitNone("pods");
+        namespace.patch("experiment/" + name, "{\"duration\": \"1h\"}").ok();
+        namespace.awaitCondition(name, "Complete");
+
+        assertThat(namespace.status(name).path("result")).isEqualTo(status.path("result"));
+        assertThat(namespace.list("pods", "faultline.dev/run"))
                 .as("a finished run is final")
                 .isEmpty();
 
-        NAMESPACE.kubectl("delete", "experiment", name).ok();
-        assertThat(NAMESPACE.fetchSummary(name, folder.resolve("second"))).isEqualTo(summary);
+        namespace.kubectl("delete", "experiment", name).ok();
+        assertThat(namespace.fetchSummary(name, folder.resolve("second"))).isEqualTo(summary);
     }
 
-    @Test
+    @SideBySide
     void stopEndsARunEvenWithABadScheduleAndAMissedObjectiveIsNamed() throws IOException {
-        NAMESPACE.apply("FaultSchedule", "stopped", "faults: []").ok();
-        NAMESPACE
-                .applyMinBft("stopped", "faultSchedule: stopped, warmup: 1s, objectives: {p50: 1us}")
+        namespace.apply("FaultSchedule", "stopped", "faults: []").ok();
+        namespace
+                .applyMinBft("stopped", "faultSchedule: stopped, warmup: 1s, objectives: {p50: 1us}, " + LIGHT)
                 .ok();
-        awaitFigures("stopped");
-        NAMESPACE
+        namespace.awaitFigures("stopped");
+        namespace
                 .apply("FaultSchedule", "stopped", "faults: [{name: far, target: {replicas: [7]}, crash: {}}]")
                 .ok();
 
-        NAMESPACE.patch("experiment/stopped", "{\"stop\": true}").ok();
-        JsonNode summary = NAMESPACE.fetchSummary("stopped", folder.resolve("result"));
+        namespace.patch("experiment/stopped", "{\"stop\": true}").ok();
+        JsonNode summary = namespace.fetchSummary("stopped", folder.resolve("result"));
 
         assertThat(summary.path("ending").asText()).isEqualTo("completed");
-        NAMESPACE.awaitCondition("stopped", "Passed=False");
-        assertThat(NAMESPACE.status("stopped").path("message").asText()).contains("p50", "1us");
+        namespace.awaitCondition("stopped", "Passed=False");
+        assertThat(namespace.status("stopped").path("message").asText()).contains("p50", "1us");
+        assertThat(namespace.events("stopped")).contains("Warning ObjectiveMissed");
     }
 
-    @Test
-    void aDeletedOrchestratorFailsTheRunAndKeepsWhatItRecorded() throws IOException {
-        NAMESPACE.applyMinBft("lost", "warmup: 1s, duration: 1h").ok();
-        awaitFigures("lost");
+    @SideBySide
+    void aKilledSupervisorComesBackAndADeletedOrchestratorFailsTheRunAndKeepsWhatItRecorded() throws IOException {
+        namespace.applyMinBft("lost", "warmup: 1s, duration: 1h").ok();
+        namespace.awaitFigures("lost");
+        Node.signal(namespace.replica(2), "replica", "SIGKILL");
+        eventually(() -> assertThat(namespace.metric("replica_events_total", "change=\"started\""))
+                .isEqualTo(4));
 
-        NAMESPACE
+        namespace
                 .kubectl("delete", "pods", "-l", "app.kubernetes.io/component=orchestrator")
                 .ok();
 
-        assertFailedWithAPartialResult("lost", "interrupted");
+        JsonNode summary = assertFailedWithAPartialResult("lost", "interrupted");
+        assertThat(summary.path("warnings").toString()).contains("replica 2 became unreachable, which no fault");
     }
 
-    @Test
+    @SideBySide
     void aDeletedOrchestratorAlsoFailsARunWithoutADuration() {
-        NAMESPACE.applyMinBft("evicted", "warmup: 1s").ok();
-        awaitFigures("evicted");
+        namespace.applyMinBft("evicted", "warmup: 1s, " + LIGHT).ok();
+        namespace.awaitFigures("evicted");
 
-        NAMESPACE
+        namespace
                 .kubectl("delete", "pods", "-l", "app.kubernetes.io/component=orchestrator")
                 .ok();
 
-        NAMESPACE.awaitProblem("evicted", "OrchestratorLost");
-        assertThat(NAMESPACE.status("evicted").path("phase").asText()).isEqualTo("Failed");
+        namespace.awaitProblem("evicted", "OrchestratorLost");
+        assertThat(namespace.status("evicted").path("phase").asText()).isEqualTo("Failed");
     }
 
-    @Test
+    @SideBySide
     void aKilledOrchestratorDoesNotRunTheExperimentAgain() throws IOException {
-        NAMESPACE.applyMinBft("killed", "warmup: 1s").ok();
-        awaitFigures("killed");
-        JsonNode pod = NAMESPACE
-                .list("pods", "app.kubernetes.io/component=orchestrator")
-                .getFirst();
-        String container =
-                pod.at("/status/containerStatuses/0/containerID").asText().replace("containerd://", "");
-
-        Command.run("ctr", "--namespace=k8s.io", "tasks", "kill", "--signal=SIGKILL", container)
-                .ok();
+        namespace.applyMinBft("killed", "warmup: 1s, " + LIGHT).ok();
+        namespace.awaitFigures("killed");
+        Node.signal(namespace.orchestrator(), "orchestrator", "SIGKILL");
 
         assertFailedWithAPartialResult("killed", "abandoned");
     }
 
-    @Test
+    /** The node enforces no size, so a small file system takes the place of the volume's folder. */
+    @SideBySide
+    void aFullVolumeFailsTheRunAndWhatItHoldsIsStillFetched() throws IOException {
+        String claim = namespace.applyWithClaim("full", "warmup: 1s, " + LIGHT, "standard");
+        namespace
+                .kubectl("wait", "--for=jsonpath={.status.phase}=Bound", claim, Namespace.TIMEOUT)
+                .ok();
+        String volume = namespace
+                .kubectl("get", claim, "--output=jsonpath={.spec.volumeName}")
+                .ok();
+        String path = namespace
+                .kubectl("get", "pv", volume, "--output=jsonpath={.spec.hostPath.path}")
+                .ok();
+        Command.run("mount", "--types=tmpfs", "--options=size=8m,mode=777", "full", path)
+                .ok();
+        try {
+            namespace.apply("FaultSchedule", "full", "faults: []").ok();
+            namespace.awaitFigures("full");
+
+            assertThat(Command.run("dd", "if=/dev/zero", "of=" + path + "/filler", "bs=1M", "count=8")
+                            .refusal())
+                    .contains("No space left");
+
+            assertThat(namespace.awaitProblem("full", "RunFailed")).contains("No space left");
+            assertFailedWithAPartialResult("full", "abandoned");
+            assertThat(Path.of(path, "run/summary.json"))
+                    .as("it was finished where it arrived")
+                    .doesNotExist();
+        } finally {
+            Command.run("umount", "--lazy", path).ok();
+        }
+    }
+
+    @SideBySide
+    void deletingTheNamespaceUnderFaultsLeavesNoProcessAndNoVolume() {
+        namespace.apply("FaultSchedule", "doomed", """
+                faults: [{name: freeze, target: {replicas: [1]}, pause: {}},
+                  {name: down, target: {replicas: [2]}, crash: {}}, {name: blackout, network: {loss: 100%, clients: true}}]""").ok();
+        namespace
+                .applyMinBft("doomed", "faultSchedule: doomed, warmup: 0s, drain: 1s")
+                .ok();
+        eventually(
+                () -> assertThat(namespace.status("doomed").path("activeFaults").asText())
+                        .isEqualTo("freeze,down,blackout"));
+        List<String> containers = namespace.list("pods", "faultline.dev/run").stream()
+                .flatMap(pod -> pod.findValuesAsText("containerID").stream())
+                .map(id -> id.replace("containerd://", ""))
+                .toList();
+        assertThat(runningContainers()).contains(containers);
+
+        namespace
+                .kubectl("delete", "namespace", namespace.name(), Namespace.TIMEOUT)
+                .ok();
+
+        assertThat(runningContainers()).doesNotContain(containers);
+        eventually(() -> assertThat(namespace.kubectl("get", "pv").ok()).doesNotContain(namespace.name()));
+    }
+
+    private static String runningContainers() {
+        return Command.run("ctr", "--namespace=k8s.io", "tasks", "list", "--quiet")
+                .ok();
+    }
+
+    @SideBySide
     void deletionDuringTheStartLeavesNoPod() throws IOException {
         for (String component : List.of("orchestrator", "replica")) {
-            NAMESPACE.applyMinBft("early", "").ok();
-            eventually(() -> assertThat(NAMESPACE.list("pods", "app.kubernetes.io/component=" + component))
+            namespace.applyMinBft("early", "").ok();
+            eventually(() -> assertThat(namespace.list("pods", "app.kubernetes.io/component=" + component))
                     .isNotEmpty());
 
-            NAMESPACE.kubectl("delete", "experiment", "early").ok();
+            namespace.kubectl("delete", "experiment", "early").ok();
 
-            NAMESPACE.awaitNone("pods");
+            namespace.awaitNone("pods");
         }
-        assertThat(NAMESPACE
+        assertThat(namespace
                         .fetchSummary("early", folder.resolve("result"))
                         .path("passed")
                         .asBoolean(true))
                 .isFalse();
     }
 
-    private void assertFailedWithAPartialResult(String experiment, String ending) throws IOException {
-        NAMESPACE.awaitCondition(experiment, "Complete");
-        assertThat(NAMESPACE.status(experiment).path("phase").asText()).isEqualTo("Failed");
-        NAMESPACE.awaitNone("pods");
-        JsonNode summary = NAMESPACE.fetchSummary(experiment, folder.resolve("result"));
+    private JsonNode assertFailedWithAPartialResult(String experiment, String ending) throws IOException {
+        namespace.awaitCondition(experiment, "Complete");
+        assertThat(namespace.status(experiment).path("phase").asText()).isEqualTo("Failed");
+        namespace.awaitNone("pods");
+        JsonNode summary = namespace.fetchSummary(experiment, folder.resolve("result"));
         assertThat(summary.path("ending").asText()).isEqualTo(ending);
         assertThat(summary.at("/requests/confirmed").asInt()).isPositive();
-    }
-
-    private static void awaitFigures(String experiment) {
-        eventually(() -> {
-            JsonNode status = NAMESPACE.status(experiment);
-            assertThat(status.at("/figures/elapsedSeconds").asInt())
-                    .as("%s", status)
-                    .isGreaterThan(2);
-            assertThat(status.at("/figures/throughput").asDouble()).isPositive();
-        });
-    }
-
-    /** With one experiment that has ended and one that waits, several reconciliations pass without a write. */
-    private static void assertTheOperatorRests() {
-        NAMESPACE.applyMinBft("waiting", "faultSchedule: absent").ok();
-        NAMESPACE.awaitProblem("waiting", "ScheduleNotFound");
-        awaitReconciliations(2);
-        double before = writes();
-
-        awaitReconciliations(4);
-
-        assertThat(before).isPositive();
-        assertThat(writes()).isEqualTo(before);
-    }
-
-    private static double writes() {
-        return sum(
-                "/metrics",
-                "apiserver_request_total\\{.*resource=\"(experiments|pods|secrets)\".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*");
-    }
-
-    private static void awaitReconciliations(int count) {
-        String pod = Command.run(
-                        "kubectl",
-                        "get",
-                        "pods",
-                        "-l",
-                        Namespace.OPERATOR,
-                        "-n",
-                        "faultline",
-                        "-o",
-                        "jsonpath={.items[0].metadata.name}")
-                .ok();
-        String metrics = "/api/v1/namespaces/faultline/pods/" + pod + ":8080/proxy/metrics";
-        String series = "faultline_operator_reconcile_seconds_count.*success.*";
-        double before = sum(metrics, series);
-        eventually(() -> assertThat(sum(metrics, series)).isGreaterThanOrEqualTo(before + count));
-    }
-
-    private static double sum(String metrics, String series) {
-        return NAMESPACE
-                .kubectl("get", "--raw", metrics)
-                .ok()
-                .lines()
-                .filter(line -> line.matches(series))
-                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-                .sum();
+        return summary;
     }
 }

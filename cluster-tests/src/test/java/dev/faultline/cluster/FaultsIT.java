@@ -63,10 +63,10 @@ class FaultsIT {
         impose(PAUSE, "{name: blackout, network: {loss: 100%, clients: true}}");
 
         eventually(() -> assertThat(stoppedProcessesOf(1)).isOne());
-        eventually(() -> assertThat(metric("requests_outstanding")).isGreaterThan(40));
+        eventually(() -> assertThat(NAMESPACE.metric("requests_outstanding")).isGreaterThan(40));
         assertThat(NAMESPACE.list("pods", "faultline.dev/experiment=raft"))
                 .hasSize(4)
-                .allSatisfy(pod -> get(pod, "healthz"));
+                .allSatisfy(pod -> NAMESPACE.httpGet(pod, "healthz"));
         impose(PAUSE, "{name: echo, target: {replicas: [2]}, byzantine: {behavior: replay}}");
         awaitNewRequests();
         awaitNewRequests();
@@ -78,11 +78,16 @@ class FaultsIT {
     void faultsReturnOnAReplacedPodAndOnItsPeers() {
         impose(PAUSE, "{name: far, target: {replicas: [2]}, network: {latency: 100ms}}");
 
+        Node.signal(NAMESPACE.replica(0), "netem", "SIGKILL");
         NAMESPACE
                 .kubectl("delete", "pods", "-l", "faultline.dev/replica in (1, 2)", "--wait=false")
                 .ok();
-        eventually(() ->
-                assertThat(metric("replica_events_total", "change=\"started\"")).isEqualTo(5));
+        eventually(() -> assertThat(Node.status(NAMESPACE.replica(0), "netem")
+                        .path("restartCount")
+                        .asInt())
+                .isOne());
+        eventually(() -> assertThat(NAMESPACE.metric("replica_events_total", "change=\"started\""))
+                .isEqualTo(5));
 
         eventually(() -> assertThat(stoppedProcessesOf(1)).isOne());
         // A commit needs replica 2. With the delay on one of its links only, it would take 100 ms.
@@ -92,14 +97,14 @@ class FaultsIT {
     @Test
     @Order(4)
     void aClockThatJumpsFiresTheElectionTimer() {
-        double term = metric("algorithm_metric", "name=\"term\"", "replica=\"2\"");
+        double term = NAMESPACE.metric("algorithm_metric", "name=\"term\"", "replica=\"2\"");
 
         impose(
                 PAUSE,
                 "{name: deaf, target: {replicas: [2]}, omission: {}}",
                 "{name: jump, target: {replicas: [2]}, clock: {offset: 1h}}");
 
-        eventually(() -> assertThat(metric("algorithm_metric", "name=\"term\"", "replica=\"2\""))
+        eventually(() -> assertThat(NAMESPACE.metric("algorithm_metric", "name=\"term\"", "replica=\"2\""))
                 .isGreaterThan(term));
     }
 
@@ -116,6 +121,8 @@ class FaultsIT {
         assertThat(summary.path("ending").asText()).isEqualTo("completed");
         assertThat(summary.path("safety").asText()).as("%s", summary).isEqualTo("held");
         assertThat(summary.at("/lies/0/count").asInt()).isPositive();
+        assertThat(summary.path("warnings").toString())
+                .contains("replica 1 exited, which no fault", "replica 2 exited, which no fault");
     }
 
     /** The tutorial's leader trusts its followers' positions, and so reads past the end of a log that was wiped. */
@@ -175,46 +182,19 @@ class FaultsIT {
     }
 
     private static double confirmedWithin(String seconds) {
-        return metric("request_latency_seconds_bucket", "le=\"" + seconds + "\"");
+        return NAMESPACE.metric("request_latency_seconds_bucket", "le=\"" + seconds + "\"");
     }
 
     /** Waits until some are confirmed that have yet to be sent. */
     private static void awaitNewRequests() {
-        double offered = metric("requests_offered_total");
-        eventually(() -> assertThat(metric("requests_confirmed_total")).isGreaterThan(offered + 20));
-    }
-
-    /** The sum of the series that have these labels, of which there must be one. */
-    private static double metric(String name, String... labels) {
-        JsonNode orchestrator = NAMESPACE
-                .list("pods", "app.kubernetes.io/component=orchestrator")
-                .getFirst();
-        return get(orchestrator, "metrics")
-                .lines()
-                .filter(line -> line.startsWith("faultline_" + name + "{"))
-                .filter(line -> Stream.of(labels).allMatch(line::contains))
-                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-                .reduce(Double::sum)
-                .orElseThrow(() -> new AssertionError("no series " + name + List.of(labels)));
-    }
-
-    private static String get(JsonNode pod, String path) {
-        String address = "/api/v1/namespaces/%s/pods/%s:8080/proxy/%s"
-                .formatted(NAMESPACE.name(), pod.at("/metadata/name").asText(), path);
-        return NAMESPACE.kubectl("get", "--raw", address).ok();
+        double offered = NAMESPACE.metric("requests_offered_total");
+        eventually(
+                () -> assertThat(NAMESPACE.metric("requests_confirmed_total")).isGreaterThan(offered + 20));
     }
 
     private static long stoppedProcessesOf(int replica) {
-        List<JsonNode> pods = NAMESPACE.list("pods", "faultline.dev/replica=" + replica);
-        assertThat(pods).hasSize(1);
         return NAMESPACE
-                .kubectl(
-                        "exec",
-                        pods.getFirst().at("/metadata/name").asText(),
-                        "--",
-                        "sh",
-                        "-c",
-                        "cat /proc/[0-9]*/stat")
+                .shell(NAMESPACE.replica(replica), "cat /proc/[0-9]*/stat")
                 .ok()
                 .lines()
                 .filter(stat -> stat.contains("(java) T"))

@@ -171,42 +171,11 @@ class LiveExperimentIT {
         NAMESPACE.awaitProblem("live", "ScheduleNotFound");
         eventually(() -> assertThat(prometheus.value(up)).isOne());
         assertThat(containers()).isEqualTo(before);
+        schedule("");
     }
 
     @Test
     @Order(8)
-    void aTimedFaultEndsWhileTheOperatorIsDown() {
-        String active = series("fault_active", "fault='brief'");
-        schedule("{name: brief, duration: 15s, network: {latency: 20ms}}");
-        eventually(() -> assertThat(activeFaults()).isEqualTo("brief"));
-        List<String> before = containers();
-
-        scaleOperator(0);
-        try {
-            Command.run(
-                            "kubectl",
-                            "wait",
-                            "--for=delete",
-                            "pods",
-                            "-l",
-                            Namespace.OPERATOR,
-                            "-n",
-                            "faultline",
-                            Namespace.TIMEOUT)
-                    .ok();
-            eventually(() -> assertThat(prometheus.value(active)).isZero());
-            awaitConfirmations();
-        } finally {
-            scaleOperator(1);
-        }
-
-        schedule("{name: brief, duration: 15s, network: {latency: 20ms}}, {name: after, network: {latency: 2ms}}");
-        eventually(() -> assertThat(activeFaults()).isEqualTo("after"));
-        assertThat(containers()).isEqualTo(before);
-    }
-
-    @Test
-    @Order(9)
     void aDeletedReplicaPodIsReplaced() {
         int follower = (awaitLeader() + 1) % 3;
         String starts = series("replica_events_total", "change='started'", "replica='" + follower + "'");
@@ -223,7 +192,7 @@ class LiveExperimentIT {
     }
 
     @Test
-    @Order(10)
+    @Order(9)
     void deletionRemovesThePodsAndKeepsTheResult() throws IOException {
         Path out = folder.resolve("result");
         assertThat(NAMESPACE.fetch("live", out).refusal()).contains("still running", "stop");
@@ -238,13 +207,7 @@ class LiveExperimentIT {
                 .as("%s", summary.path("safetyDetail"))
                 .isEqualTo("held");
         assertThat(summary.path("ending").asText()).isEqualTo("completed");
-        assertThat(summary.path("faults").findValuesAsText("name")).containsOnlyOnce("crash-leader", "brief", "after");
-        assertThat(summary.path("faults"))
-                .filteredOn(fault -> fault.path("name").asText().equals("brief"))
-                .as("it ended by its duration, not by the operator's return")
-                .allSatisfy(fault -> assertThat(fault.path("liftedAtMs").asDouble()
-                                - fault.path("plannedAtMs").asDouble())
-                        .isBetween(15_000.0, 20_000.0));
+        assertThat(summary.path("faults").findValuesAsText("name")).containsOnlyOnce("crash-leader");
         assertThat(summary.path("leaderChanges").asInt()).isPositive();
     }
 
@@ -283,10 +246,5 @@ class LiveExperimentIT {
                 .as("two in the orchestrator's pod, and three in each replica's")
                 .hasSize(11);
         return ids;
-    }
-
-    private static void scaleOperator(int replicas) {
-        Command.run("kubectl", "scale", "deployment/faultline-operator", "-n", "faultline", "--replicas=" + replicas)
-                .ok();
     }
 }

@@ -29,6 +29,14 @@ class MemoryFaultsIT {
         start("pbft", "algorithm: {name: pbft}, vmi: {enabled: true}");
         assertThat(sidecar("pbft").at("/securityContext/privileged").asBoolean())
                 .isTrue();
+        Node.signal(
+                NAMESPACE
+                        .list("pods", "faultline.dev/replica=1,faultline.dev/experiment=pbft")
+                        .getFirst(),
+                "vmi",
+                "SIGKILL");
+        eventually(() -> assertThat(NAMESPACE.list("pods", "faultline.dev/experiment=pbft"))
+                .anyMatch(pod -> pod.findValuesAsText("restartCount").contains("1")));
 
         schedule(
                 "pbft",
@@ -45,6 +53,8 @@ class MemoryFaultsIT {
                 .isIn("masked", "slowed");
         assertThat(fault.at("/memory/clientSaw")).hasToString("false");
         assertThat(summary.at("/faults/1/outcome").asText()).isEqualTo("invalid");
+        assertThat(summary.path("warnings").toString())
+                .contains("the vmi sidecar of replica 1 was back from a restart");
     }
 
     @Test

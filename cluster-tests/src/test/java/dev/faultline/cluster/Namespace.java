@@ -10,14 +10,21 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A namespace of its own for one test class, in a cluster that has the chart. */
-final class Namespace implements BeforeAllCallback, AfterAllCallback {
+/** A namespace of its own for one test class, or for one test, in a cluster that has the chart. */
+final class Namespace implements BeforeAllCallback, AfterAllCallback, BeforeEachCallback, AfterEachCallback {
     static final String TIMEOUT = "--timeout=150s";
 
     /** For Helm: the node can pull no image. */
@@ -26,12 +33,37 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback {
     /** Selects its pod from among the chart's. */
     static final String OPERATOR = "app.kubernetes.io/component=operator";
 
+    /** Entries of a spec that spare the node four JVMs, and the replicas' second compiler. */
+    static final String LIGHT = "network: {engine: userspace}, pods: {jvmOptions: [\"-XX:TieredStopAtLevel=1\"]}";
+
     private static boolean installed;
 
     private final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
 
+    private boolean isForOneTest;
+
+    /** For a field that is not static. */
+    static Namespace forEachTest() {
+        var namespace = new Namespace();
+        namespace.isForOneTest = true;
+        return namespace;
+    }
+
     @Override
-    public void beforeAll(ExtensionContext context) {
+    public void beforeEach(ExtensionContext context) {
+        if (isForOneTest) {
+            beforeAll(context);
+        }
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        if (isForOneTest) {
+            afterAll(context);
+        }
+    }
+
+    private static synchronized void install() {
         if (!installed) {
             Command.run(
                             "helm",
@@ -47,13 +79,19 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback {
                     .ok();
             installed = true;
         }
+    }
+
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        install();
         kubectl("create", "namespace", name).ok();
         kubectl("wait", "--for=create", "serviceaccount/default", TIMEOUT).ok();
     }
 
     @Override
     public void afterAll(ExtensionContext context) {
-        kubectl("delete", "namespace", name, "--wait=false").ok();
+        kubectl("delete", "namespace", name, "--wait=false", "--ignore-not-found")
+                .ok();
     }
 
     String name() {
@@ -96,8 +134,42 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback {
         return kubectl("patch", resource, "--type=merge", "--patch={\"spec\": " + specJson + "}");
     }
 
-    JsonNode status(String experiment) {
-        return kubectl("get", "experiment", experiment, "--output=json").json().path("status");
+    /** @param resource an Experiment's name, or {@code KIND/NAME} */
+    JsonNode status(String resource) {
+        return get(resource).path("status");
+    }
+
+    private JsonNode get(String resource) {
+        return kubectl("get", resource.contains("/") ? resource : "experiment/" + resource, "--output=json")
+                .json();
+    }
+
+    /** Its status and its reason. */
+    String condition(String resource, String type) {
+        return status(resource)
+                .path("conditions")
+                .valueStream()
+                .filter(condition -> condition.path("type").asText().equals(type))
+                .map(condition -> condition.path("status").asText() + " "
+                        + condition.path("reason").asText())
+                .collect(Collectors.joining());
+    }
+
+    /** The type and the reason of each. */
+    List<String> events(String resource) {
+        return eventsOf(get(resource))
+                .map(event ->
+                        event.path("type").asText() + " " + event.path("reason").asText())
+                .toList();
+    }
+
+    private Stream<JsonNode> eventsOf(JsonNode resource) {
+        String selector = "--field-selector=involvedObject.uid="
+                + resource.at("/metadata/uid").asText();
+        return kubectl("get", "events", selector, "--output=json")
+                .json()
+                .path("items")
+                .valueStream();
     }
 
     void awaitCondition(String experiment, String condition) {
@@ -107,13 +179,112 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback {
                 .isZero();
     }
 
-    /** Returns the message that comes with it. */
-    String awaitProblem(String experiment, String problem) {
+    /** Returns the message that comes with it, which a condition and an Event must give too. */
+    String awaitProblem(String resource, String problem) {
+        var seen = new AtomicReference<JsonNode>();
+        eventually(() -> {
+            seen.set(get(resource));
+            assertThat(seen.get().at("/status/problem").asText())
+                    .as("%s", seen.get().path("status"))
+                    .isEqualTo(problem);
+        });
+        JsonNode message = seen.get().at("/status/message");
+        Predicate<JsonNode> tellsIt = entry -> entry.path("reason").asText().equals(problem)
+                && entry.path("message").equals(message);
+        assertThat(seen.get().at("/status/conditions")).anyMatch(tellsIt);
+        assertThat(eventsOf(seen.get())).anyMatch(tellsIt);
+        return message.asText();
+    }
+
+    /** Until the run has confirmed requests for a while. */
+    void awaitFigures(String experiment) {
         eventually(() -> {
             JsonNode status = status(experiment);
-            assertThat(status.path("problem").asText()).as("%s", status).isEqualTo(problem);
+            assertThat(status.at("/figures/elapsedSeconds").asInt())
+                    .as("%s", status)
+                    .isGreaterThan(2);
+            assertThat(status.at("/figures/throughput").asDouble())
+                    .as("%s", status)
+                    .isPositive();
         });
-        return status(experiment).path("message").asText();
+    }
+
+    /** Returns once admission enforces it. */
+    void limitPods(int pods) {
+        kubectl("create", "quota", "pods", "--hard=pods=" + pods).ok();
+        kubectl("wait", "--for=jsonpath={.status.used.pods}", "quota/pods", TIMEOUT)
+                .ok();
+    }
+
+    /** Applies an experiment that waits for a schedule of its name, makes its claim meanwhile, and returns that. */
+    String applyWithClaim(String experiment, String spec, String storageClass) {
+        applyMinBft(experiment, "faultSchedule: " + experiment + ", " + spec).ok();
+        String run =
+                experiment + "-" + get(experiment).at("/metadata/uid").asText().substring(0, 8);
+        create("""
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata:
+                  name: %1$s-result
+                  labels: {faultline.dev/run: %1$s}
+                  annotations: {faultline.dev/experiment: %2$s}
+                spec: {storageClassName: %3$s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                """.formatted(run, experiment, storageClass));
+        return "persistentvolumeclaim/" + run + "-result";
+    }
+
+    void create(String manifest) {
+        Command.run(manifest, List.of("kubectl", "create", "-n", name, "-f", "-"))
+                .ok();
+    }
+
+    /** The pod of the namespace's one run. */
+    JsonNode orchestrator() {
+        return pod("app.kubernetes.io/component=orchestrator");
+    }
+
+    JsonNode replica(int id) {
+        return pod("faultline.dev/replica=" + id);
+    }
+
+    private JsonNode pod(String selector) {
+        List<JsonNode> pods = list("pods", selector);
+        assertThat(pods.size()).as("pods with %s", selector).isOne();
+        return pods.getFirst();
+    }
+
+    Command shell(JsonNode pod, String script) {
+        return kubectl("exec", pod.at("/metadata/name").asText(), "--", "sh", "-c", script);
+    }
+
+    String httpGet(JsonNode pod, String path) {
+        String address = "/api/v1/namespaces/%s/pods/%s:8080/proxy/%s"
+                .formatted(name, pod.at("/metadata/name").asText(), path);
+        return kubectl("get", "--raw", address).ok();
+    }
+
+    /** The sum of the orchestrator's series that have these labels, of which there must be one. */
+    double metric(String metric, String... labels) {
+        return values(
+                        httpGet(orchestrator(), "metrics"),
+                        line -> line.startsWith("faultline_" + metric + "{")
+                                && Stream.of(labels).allMatch(line::contains))
+                .reduce(Double::sum)
+                .orElseThrow(() -> new AssertionError("no series " + metric + List.of(labels)));
+    }
+
+    /** The sum of the series that match, at this path of the API server. */
+    static double sum(String path, String series) {
+        return values(
+                        Command.run("kubectl", "get", "--raw", path).ok(),
+                        Pattern.compile(series).asMatchPredicate())
+                .sum();
+    }
+
+    private static DoubleStream values(String scrape, Predicate<String> series) {
+        return scrape.lines()
+                .filter(series)
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))));
     }
 
     List<JsonNode> list(String kinds, String selector) {
