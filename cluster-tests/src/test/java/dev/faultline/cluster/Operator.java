@@ -4,7 +4,6 @@ import static dev.faultline.cluster.Namespace.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** The chart's operator. */

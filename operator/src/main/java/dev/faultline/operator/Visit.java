@@ -100,14 +100,12 @@ final class Visit {
             if (!status.accepted()) {
                 return start(orchestrator, orchestrators);
             }
-            if (orchestrator == null
-                    || PodHealth.finished(orchestrator)
-                    || PodHealth.stuckInDeletion(orchestrator, now).isPresent()
-                    || isCutOff(orchestrator)) {
-                return new Observation.Abandoned(new Obstacle(
-                        Problem.OrchestratorLost,
-                        "pod " + run.orchestrator()
-                                + " was deleted or evicted; faultline fetch copies what it had recorded"));
+            if (orchestrator == null || isGone(orchestrator)) {
+                return lost("was deleted or evicted");
+            }
+            if (PodHealth.keepsCrashing(orchestrator)) {
+                return lost(
+                        "crashes again and again, perhaps for lack of memory (the chart's runs.orchestratorResources)");
             }
             return ask(orchestrator, orchestrators);
         } catch (RunObjects.Refused e) {
@@ -115,6 +113,18 @@ final class Visit {
         } catch (BadInput e) {
             return new Observation.Blocked(new Obstacle(Problem.InvalidSpec, Objects.toString(e.getMessage())));
         }
+    }
+
+    private boolean isGone(Pod orchestrator) {
+        return PodHealth.finished(orchestrator)
+                || PodHealth.stuckInDeletion(orchestrator, now).isPresent()
+                || isCutOff(orchestrator);
+    }
+
+    private Observation lost(String how) {
+        return new Observation.Abandoned(new Obstacle(
+                Problem.OrchestratorLost,
+                "pod " + run.orchestrator() + " " + how + "; faultline fetch copies what it had recorded"));
     }
 
     /** To its orchestrator, an eviction looks like the deletion by which a user ends a run that has no duration. */

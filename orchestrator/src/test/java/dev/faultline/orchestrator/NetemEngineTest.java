@@ -135,6 +135,12 @@ class NetemEngineTest {
     }
 
     @Test
+    void aReplicaIsDialedOnlyAtTheAddressThatIsShaped() {
+        assertThat(engine.covers(0, Optional.of("10.0.0.0"))).isTrue();
+        assertThat(engine.covers(0, Optional.of("10.96.0.7"))).isFalse();
+    }
+
+    @Test
     void anAddressThatPassesToAnotherPodLeavesItsOldLane() {
         assertThat(new Container(0, 2, "10.0.0.1").wanted).isTrue();
 

@@ -4,11 +4,15 @@ import static dev.faultline.transport.TestNode.eventually;
 import static dev.faultline.transport.TestNode.message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.faultline.core.Conditions.Outgoing;
 import dev.faultline.core.Wire;
 import dev.faultline.model.plan.Link;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -90,13 +94,13 @@ class DeliveryTest {
 
     @Test
     void aCutLinkHoldsWhatFitsAndCountsTheRest() throws Exception {
-        configureLinkToOne(new Outgoing(Link.PLAIN, true));
+        configureLinkToOne(zero, new Outgoing(Link.PLAIN, true));
         zero.send(1, Collections.nCopies(QUEUE_LENGTH + 5, MEBIBYTE).toArray(byte[][]::new));
         zero.send(2, SMALL);
         two.expect(0, SMALL);
         assertThat(one.hasMore()).isFalse();
 
-        configureLinkToOne(new Outgoing(Link.PLAIN, false));
+        configureLinkToOne(zero, new Outgoing(Link.PLAIN, false));
 
         for (int i = 0; i < QUEUE_LENGTH; i++) {
             one.expect(0, MEBIBYTE);
@@ -104,12 +108,36 @@ class DeliveryTest {
         assertThat(zero.counters().overflowed()).isEqualTo(5);
     }
 
+    @Test
+    void aCutHoldsOverIpv6Too() throws Exception {
+        var loopback = new InetSocketAddress(InetAddress.ofLiteral("::1"), 0);
+        assumeTrue(NetworkInterface.getByInetAddress(loopback.getAddress()) != null, "this machine has IPv6");
+        try (var from = new TestNode(0, TestNode.SECRET, loopback, TestNode.CLOCK);
+                var cutOff = new TestNode(1, TestNode.SECRET, loopback, TestNode.CLOCK)) {
+            from.loop.setAddress(1, cutOff.address);
+            cutOff.loop.setAddress(0, from.address);
+            configureLinkToOne(from, new Outgoing(Link.PLAIN, true));
+
+            from.send(1, SMALL);
+            for (int i = 0; i < 3; i++) {
+                cutOff.send(0, MEBIBYTE);
+                from.expect(1, MEBIBYTE);
+            }
+
+            assertThat(cutOff.hasMore()).isFalse();
+            configureLinkToOne(from, new Outgoing(Link.PLAIN, false));
+            cutOff.expect(0, SMALL);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {250_000, 2_000_000})
     void aDelayedMessageNeverComesEarly(long nanos) throws Exception {
-        configureLinkToOne(new Outgoing(
-                new Link(Duration.ofNanos(nanos), Duration.ZERO, Link.Distribution.NORMAL, 0, Optional.empty()),
-                false));
+        configureLinkToOne(
+                zero,
+                new Outgoing(
+                        new Link(Duration.ofNanos(nanos), Duration.ZERO, Link.Distribution.NORMAL, 0, Optional.empty()),
+                        false));
         for (int i = 0; i < 100; i++) {
             long sent = TestNode.CLOCK.nanoTime();
             zero.send(1, SMALL);
@@ -138,8 +166,8 @@ class DeliveryTest {
         one.expect(0, SMALL);
     }
 
-    private void configureLinkToOne(Outgoing link) {
+    private static void configureLinkToOne(TestNode from, Outgoing link) {
         var plain = new Outgoing(Link.PLAIN, false);
-        zero.loop.execute(() -> zero.loop.configure(List.of(plain, link, plain, plain)));
+        from.loop.execute(() -> from.loop.configure(List.of(plain, link, plain, plain)));
     }
 }

@@ -25,6 +25,8 @@ public final class PodHealth {
     /** After the grace period. */
     private static final Duration END_PATIENCE = Duration.ofSeconds(30);
 
+    private static final int MOST_RESTARTS = 3;
+
     private static final Set<String> PULL_FAILURES =
             Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
     private static final Set<String> START_FAILURES =
@@ -43,6 +45,13 @@ public final class PodHealth {
     public static boolean finished(Pod pod) {
         String phase = pod.getStatus().getPhase();
         return "Failed".equals(phase) || "Succeeded".equals(phase);
+    }
+
+    /** Whether a container of its own, not a sidecar, is down and has been restarted too often to hope for it. */
+    public static boolean keepsCrashing(Pod pod) {
+        return pod.getStatus().getContainerStatuses().stream()
+                .anyMatch(status ->
+                        !Boolean.TRUE.equals(status.getStarted()) && status.getRestartCount() > MOST_RESTARTS);
     }
 
     /** Kubernetes keeps a deleted pod for ever if its node is dead. */
