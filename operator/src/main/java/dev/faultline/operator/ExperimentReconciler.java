@@ -100,7 +100,7 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
                 context.getSecondaryResource(FaultSchedule.class),
                 sharesSchedule(experiment, context),
                 context.getSecondaryResources(Pod.class),
-                () -> definitions.obstacle(Experiment.class, FaultSchedule.class),
+                definitions.obstacle(Experiment.class, FaultSchedule.class),
                 clock.instant());
         var visit = new Visit(seen, () -> Duration.between(prompted, clock.instant()), defaults, context.getClient());
         ExperimentStatus previous = seen.status();

@@ -65,7 +65,8 @@ final class OperatorLifecycle implements HealthCheck {
         registry.gauge("faultline.operator.watches.healthy", operator, watching -> isHealthy(watching) ? 1 : 0);
         var orchestrators = new OrchestratorClient(RunSecrets.keptIn(keySecret, client));
         InstantSource clock = InstantSource.system();
-        var definitions = new ServedDefinitions(client::raw, clock);
+        var definitions = new ServedDefinitions(client::raw, Thread::startVirtualThread, clock);
+        definitions.lookIfDue();
         register(
                 new ExperimentReconciler(defaults, orchestrators, definitions, clock),
                 Experiment.class,

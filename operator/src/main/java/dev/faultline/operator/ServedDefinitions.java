@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -33,28 +34,42 @@ final class ServedDefinitions {
     private static final String GROUP = "apis/" + HasMetadata.getApiVersion(Experiment.class);
 
     private final Function<String, @Nullable String> server;
+    private final Executor background;
     private final InstantSource clock;
 
     // Guarded by this.
     private final Map<Class<?>, List<String>> gaps = new HashMap<>();
     private JsonNode schemas = MissingNode.getInstance();
-    private JsonNode version = MissingNode.getInstance();
     private Instant staleAt = Instant.MIN;
+
+    // For the one look that is under way.
+    private JsonNode version = MissingNode.getInstance();
     private String lastFailure = "";
 
     /** @param server gets a path, or null if there is none such */
-    ServedDefinitions(Function<String, @Nullable String> server, InstantSource clock) {
+    ServedDefinitions(Function<String, @Nullable String> server, Executor background, InstantSource clock) {
         this.server = server;
+        this.background = background;
         this.clock = clock;
     }
 
-    /** Empty also if the server does not tell. */
+    /**
+     * By the last look, so that no visit waits for a busy server to build its document. Empty also if the server has not
+     * told.
+     */
     synchronized Optional<Obstacle> obstacle(Class<?>... kinds) {
-        refresh();
+        lookIfDue();
         return Stream.of(kinds)
                 .filter(kind -> !gapsOf(kind).isEmpty())
                 .findFirst()
                 .map(kind -> Obstacle.outdatedDefinition(HasMetadata.getKind(kind), gapsOf(kind)));
+    }
+
+    synchronized void lookIfDue() {
+        if (!clock.instant().isBefore(staleAt)) {
+            staleAt = Instant.MAX;
+            background.execute(this::look);
+        }
     }
 
     private List<String> gapsOf(Class<?> kind) {
@@ -68,24 +83,29 @@ final class ServedDefinitions {
     }
 
     /** The index is small, and names each group's document by its hash. */
-    private void refresh() {
-        if (clock.instant().isBefore(staleAt)) {
-            return;
-        }
+    private void look() {
         try {
             JsonNode latest = read(INDEX).path("paths").path(GROUP);
             if (!latest.equals(version)) {
-                schemas = read(INDEX + "/" + GROUP).at("/components/schemas");
+                adopt(read(INDEX + "/" + GROUP).at("/components/schemas"));
                 version = latest;
-                gaps.clear();
             }
         } catch (IOException | KubernetesClientException e) {
-            if (!lastFailure.equals(e.toString())) {
-                lastFailure = e.toString();
-                LOG.warnf("cannot tell whether the definitions are up to date: %s", lastFailure);
+            String failure = Objects.toString(e.getMessage(), "no answer in time");
+            if (!failure.equals(lastFailure)) {
+                lastFailure = failure;
+                LOG.warnf("cannot tell whether the definitions are up to date: %s", failure);
+            }
+        } finally {
+            synchronized (this) {
+                staleAt = clock.instant().plus(FRESH);
             }
         }
-        staleAt = clock.instant().plus(FRESH);
+    }
+
+    private synchronized void adopt(JsonNode served) {
+        schemas = served;
+        gaps.clear();
     }
 
     private JsonNode read(String path) throws IOException {

@@ -39,7 +39,7 @@ final class Visit {
     private final ExperimentStatus status;
     private final Optional<FaultSchedule> schedule;
     private final Map<String, Pod> pods;
-    private final Supplier<Optional<Obstacle>> definitions;
+    private final Optional<Obstacle> definitions;
     private final Instant now;
     private final Supplier<Duration> age;
     private final RunDefaults defaults;
@@ -52,14 +52,14 @@ final class Visit {
     /**
      * What the caches hold of a run. Its pods may include those of an earlier Experiment of the same name.
      *
-     * @param definitions may ask the API server, which a live edit should not wait for
+     * @param definitions what is wrong with the cluster's definitions
      */
     record Seen(
             Experiment experiment,
             Optional<FaultSchedule> schedule,
             boolean isScheduleShared,
             Collection<Pod> pods,
-            Supplier<Optional<Obstacle>> definitions,
+            Optional<Obstacle> definitions,
             Instant now) {
         ExperimentStatus status() {
             return Objects.requireNonNullElse(experiment.getStatus(), ExperimentStatus.NONE);
@@ -140,10 +140,8 @@ final class Visit {
             return new Observation.Abandoned(new Obstacle(
                     Problem.StoppedBeforeStart, "spec.stop was set before the run started, so there is no result"));
         }
-        Optional<Obstacle> obstacle = definitions
-                .get()
-                .or(() -> unreadable().map(Obstacle::unreadable))
-                .or(this::missingSchedule);
+        Optional<Obstacle> obstacle =
+                definitions.or(() -> unreadable().map(Obstacle::unreadable)).or(this::missingSchedule);
         if (obstacle.isPresent()) {
             return new Observation.Blocked(obstacle.get());
         }
@@ -198,7 +196,7 @@ final class Visit {
             isPageOpen = pageEditor.serve(orchestrators, RunPods.api(orchestrator));
             podObstacle = keepPods(Objects.requireNonNull(status.replicas()), orchestrator);
         }
-        return new Observation.Reported(state, missingSchedule(), podObstacle, definitions.get());
+        return new Observation.Reported(state, missingSchedule(), podObstacle, definitions);
     }
 
     private Optional<Obstacle> keepPods(int replicas, Pod orchestrator) {

@@ -23,7 +23,7 @@ class ServedDefinitionsTest {
     private Instant now = Instant.EPOCH;
     private JsonNode schema;
     private boolean isDown;
-    private final ServedDefinitions definitions = new ServedDefinitions(this::serve, () -> now);
+    private final ServedDefinitions definitions = new ServedDefinitions(this::serve, Runnable::run, () -> now);
 
     @BeforeEach
     void install() throws Exception {
@@ -80,6 +80,21 @@ class ServedDefinitionsTest {
         isDown = false;
         fields("spec").putObject("novel");
         assertThat(later()).isEmpty();
+    }
+
+    @Test
+    void noVisitWaitsForTheServerAndOnlyOneLookIsUnderWay() {
+        List<Runnable> looks = new ArrayList<>();
+        var waiting = new ServedDefinitions(this::serve, looks::add, () -> now);
+        fields("spec").remove("seed");
+
+        assertThat(waiting.obstacle(Experiment.class)).isEmpty();
+        now = now.plusSeconds(60);
+        assertThat(waiting.obstacle(Experiment.class)).isEmpty();
+
+        assertThat(looks).hasSize(1);
+        looks.getFirst().run();
+        assertThat(waiting.obstacle(Experiment.class)).isPresent();
     }
 
     @Test

@@ -35,7 +35,7 @@ class VisitTest {
         Pod pod = new RunPods(experiment, Optional.empty(), Samples.DEFAULTS).orchestrator();
         pod.setStatus(Samples.read(podStatus, PodStatus.class));
         pod.getMetadata().setDeletionTimestamp(deadline);
-        var seen = new Visit.Seen(experiment, Optional.empty(), false, List.of(pod), Optional::empty, NOW);
+        var seen = new Visit.Seen(experiment, Optional.empty(), false, List.of(pod), Optional.empty(), NOW);
 
         Observation found = new Visit(seen, () -> Duration.ZERO, Samples.DEFAULTS, null).advance(null);
 
