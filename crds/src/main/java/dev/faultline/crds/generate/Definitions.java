@@ -4,6 +4,7 @@ import dev.faultline.crds.Campaign;
 import dev.faultline.crds.Experiment;
 import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.PerformanceCheck;
+import io.fabric8.crdv2.generator.CRDGenerationInfo;
 import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -11,8 +12,11 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefi
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinitionBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 
 /** Generates the definitions from the records, and adds the columns and the rules that the records cannot carry. */
 public final class Definitions implements CRDPostProcessor {
@@ -52,13 +56,18 @@ public final class Definitions implements CRDPostProcessor {
     private Definitions() {}
 
     /** The one argument is the folder to write to. */
-    public static void main(String[] args) {
-        new CRDGenerator()
+    public static void main(String[] args) throws IOException {
+        CRDGenerationInfo generated = new CRDGenerator()
                 .customResourceClasses(Experiment.class, FaultSchedule.class, PerformanceCheck.class, Campaign.class)
                 .withPostProcessor(new Definitions())
                 .withMinQuotes(true)
                 .inOutputDir(Path.of(args[0]).toFile())
-                .generate();
+                .detailedGenerate();
+        // With Helm 3, helm show crds joins the files as they are.
+        for (var versions : generated.getCRDDetailsPerNameAndVersion().values()) {
+            Path file = Path.of(Objects.requireNonNull(versions.get("v1")).getFilePath());
+            Files.writeString(file, "---\n" + Files.readString(file));
+        }
     }
 
     @Override
