@@ -19,12 +19,15 @@ spec:
     - jsonPath: .status.total
       name: Total
       type: integer
-    - jsonPath: .status.ended
-      name: Ended
+    - jsonPath: .status.finished
+      name: Finished
       type: integer
     - jsonPath: .status.failed
       name: Failed
       type: integer
+    - jsonPath: .spec.suspend
+      name: Suspend
+      type: boolean
     - jsonPath: .status.problem
       name: Problem
       type: string
@@ -585,11 +588,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
-              ended:
-                description: How many of the total have ended.
-                type: integer
               failed:
                 description: How many of those did not pass.
+                type: integer
+              finished:
+                description: How many of the total have ended.
                 type: integer
               message:
                 description: The problem and its mend, or else what the campaign is
@@ -602,10 +605,11 @@ spec:
                 description: Succeeded means that every run has ended; the condition
                   Passed has the verdict.
                 enum:
+                - Failed
                 - Pending
                 - Running
+                - Starting
                 - Succeeded
-                - Suspended
                 type: string
               problem:
                 description: What keeps the campaign, or one of its runs, from starting.

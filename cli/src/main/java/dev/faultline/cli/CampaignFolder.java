@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,11 @@ record CampaignFolder(Path path) {
                 hash = hash(hash + PlanWriter.yaml(combination.first()) + combination.jvmOptions());
             }
             return new Bookmark(seed, backend, new TreeMap<>(plugins), hash);
+        }
+
+        /** For a campaign in a cluster. */
+        static Bookmark of(long seed, String backend, String snapshot) {
+            return new Bookmark(seed, backend, Map.of(), hash(snapshot));
         }
 
         private static long hash(String text) {
@@ -61,6 +67,22 @@ record CampaignFolder(Path path) {
         }
     }
 
+    /** Empty unless the folder holds this campaign, unfinished. One that holds another is refused. */
+    static Optional<CampaignFolder> resume(@Nullable Path folder, Bookmark bookmark) throws IOException {
+        Optional<Bookmark> earlier = bookmarkIn(folder);
+        if (earlier.isPresent() && !earlier.get().equals(bookmark)) {
+            throw new BadInput(
+                    "--out",
+                    "'" + folder + "' holds an unfinished campaign with other files, settings, plug-ins or backend",
+                    "repeat its command exactly, or name a new folder");
+        }
+        return earlier.map(_ -> new CampaignFolder(Objects.requireNonNull(folder)));
+    }
+
+    void forget() throws IOException {
+        Files.deleteIfExists(path.resolve(BOOKMARK));
+    }
+
     void begin(Bookmark bookmark) throws IOException {
         Files.writeString(path.resolve(BOOKMARK), Results.json(bookmark));
     }
@@ -71,7 +93,7 @@ record CampaignFolder(Path path) {
         if (summary.partial()) {
             terminal.note("to resume, repeat the command with --out " + path);
         } else {
-            Files.deleteIfExists(path.resolve(BOOKMARK));
+            forget();
         }
     }
 
@@ -80,9 +102,7 @@ record CampaignFolder(Path path) {
         Path run = path.resolve(name);
         if (Files.exists(run.resolve("summary.json")) || Files.exists(run.resolve("spool"))) {
             Summary summary = Results.finish(run);
-            boolean wasCutOff =
-                    summary.ending() == Summary.Ending.INTERRUPTED || summary.ending() == Summary.Ending.ABANDONED;
-            if (!wasCutOff || summary.safety() == Summary.Safety.VIOLATED) {
+            if (!summary.wasCutOff() || summary.safety() == Summary.Safety.VIOLATED) {
                 return Optional.of(summary);
             }
         }

@@ -17,10 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 
 /** Runs a campaign on this machine. */
 final class CampaignRun {
@@ -53,16 +49,11 @@ final class CampaignRun {
     CampaignSummary run() throws IOException, InterruptedException {
         List<Callable<Boolean>> tasks =
                 course.inOrder().stream().map(this::task).toList();
-        List<Future<Boolean>> outcomes;
-        try (ExecutorService pool = Executors.newFixedThreadPool(course.parallelism())) {
-            outcomes = pool.invokeAll(tasks);
-        }
+        Tasks outcomes = Tasks.run(tasks, course.parallelism());
         terminal.clearStatus();
         CampaignSummary summary = CampaignSummary.of(course, results, Map.of());
         folder.save(summary, terminal);
-        for (Future<Boolean> outcome : outcomes) {
-            rethrow(outcome);
-        }
+        outcomes.rethrow();
         return summary;
     }
 
@@ -122,17 +113,6 @@ final class CampaignRun {
         if (terminal.interactive() && System.nanoTime() - shownNs > REDRAW_NS) {
             shownNs = System.nanoTime();
             terminal.status(ProgressLine.line(progress) + "  " + title);
-        }
-    }
-
-    private static void rethrow(Future<Boolean> outcome) throws IOException, InterruptedException {
-        try {
-            outcome.get();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof IOException failure) {
-                throw failure;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
         }
     }
 }

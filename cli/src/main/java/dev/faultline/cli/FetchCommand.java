@@ -1,6 +1,11 @@
 package dev.faultline.cli;
 
+import dev.faultline.cli.fetch.Store;
+import dev.faultline.cli.fetch.Stored;
+import dev.faultline.cli.fetch.StoredCampaign;
 import dev.faultline.cli.fetch.StoredResult;
+import dev.faultline.model.BadInput;
+import dev.faultline.results.CampaignSummary;
 import dev.faultline.results.Results;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,16 +16,15 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "fetch",
-        description = "Copy a run's result out of a cluster, with kubectl.",
+        description = "Copy a result out of a cluster, with kubectl.",
         sortOptions = false,
-        footer = {"", "It also works after the Experiment has been deleted."})
+        footer = {"", "It also works after the resource has been deleted."})
 final class FetchCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(
             paramLabel = "NAME",
-            description =
-                    "An Experiment or a PerformanceCheck, or an earlier run of one by its label faultline.dev/run.")
+            description = "An Experiment, a Campaign or a PerformanceCheck, or an ID that faultline results shows.")
     String name = "";
 
     @Mixin
@@ -35,12 +39,29 @@ final class FetchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        StoredResult result = StoredResult.find(name, namespace.name, terminal::note);
-        Path folder = out.claim(result.experiment());
-        result.copyTo(folder);
-        terminal.println(Results.check(folder)
-                .map(check -> CheckText.of(check, folder))
-                .orElseGet(() -> SummaryText.of(Results.finish(folder)) + "\n\nResult: " + folder));
+        Stored stored = Store.read(namespace.name, terminal::note).find(name);
+        Path folder = out.claim(stored.name());
+        terminal.println(
+                switch (stored) {
+                    case StoredResult result -> fetch(result, folder);
+                    case StoredCampaign campaign -> fetch(campaign, folder);
+                });
         return 0;
+    }
+
+    private String fetch(StoredResult result, Path folder) throws IOException, InterruptedException {
+        if (!result.copyTo(folder)) {
+            out.release(folder);
+            throw new BadInput("the run has not started, so it has no result", "see the experiment's status for why");
+        }
+        return Results.check(folder)
+                .map(check -> CheckText.of(check, folder))
+                .orElseGet(() -> SummaryText.of(Results.finish(folder)) + "\n\nResult: " + folder);
+    }
+
+    private static String fetch(StoredCampaign campaign, Path folder) throws IOException, InterruptedException {
+        CampaignSummary summary = campaign.collectIn(folder);
+        Results.save(folder, summary);
+        return CampaignText.of(summary) + "\n\nResult: " + folder;
     }
 }

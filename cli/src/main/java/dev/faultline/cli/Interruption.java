@@ -13,16 +13,26 @@ final class Interruption {
     private static final long ECHO_NS = 1_000_000_000;
 
     private final Terminal terminal;
+    private final String afterwards;
     private int signal;
     private long firstNs;
 
-    private Interruption(Terminal terminal) {
+    private Interruption(Terminal terminal, String afterwards) {
         this.terminal = terminal;
+        this.afterwards = afterwards;
     }
 
-    /** Uses {@code sun.misc.Signal} by reflection, as javac's warning about it cannot be suppressed. */
     static Interruption listen(Terminal terminal) {
-        var interruption = new Interruption(terminal);
+        return listen(terminal, "faultline query on the result folder finishes what was recorded");
+    }
+
+    /**
+     * Uses {@code sun.misc.Signal} by reflection, as javac's warning about it cannot be suppressed.
+     *
+     * @param afterwards how to get the result after a second signal
+     */
+    static Interruption listen(Terminal terminal, String afterwards) {
+        var interruption = new Interruption(terminal, afterwards);
         try {
             Class<?> signalType = Class.forName("sun.misc.Signal");
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
@@ -57,7 +67,7 @@ final class Interruption {
             firstNs = System.nanoTime();
             terminal.note("ending the run; Ctrl-C again stops at once");
         } else if (System.nanoTime() - firstNs > ECHO_NS) {
-            terminal.note("stopped at once; faultline query on the result folder finishes what was recorded");
+            terminal.note("stopped at once; " + afterwards);
             System.exit(exitStatus());
         }
     }

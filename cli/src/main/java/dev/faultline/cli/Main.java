@@ -99,6 +99,8 @@ public final class Main {
                 .addSubcommand(new ReportCommand(terminal))
                 .addSubcommand(new OpenCommand(terminal))
                 .addSubcommand(new FetchCommand(terminal))
+                .addSubcommand(new ResultsCommand(terminal))
+                .addSubcommand(new RemoveCommand(terminal))
                 .addSubcommand(KmemCommand.withSubcommands(terminal))
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true);

@@ -1,6 +1,8 @@
 package dev.faultline.cli;
 
 import dev.faultline.model.control.RunLabels;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -19,5 +21,12 @@ final class OutOption {
     /** A name in a cluster may be as long as a file's, which would leave no room for the timestamp. */
     Path claim(String name) {
         return OutFolder.claim(folder, RunLabels.experiment(name), LocalDateTime.now(ZoneId.systemDefault()));
+    }
+
+    /** For a folder that stayed empty. One that the user named is left. */
+    void release(Path claimed) throws IOException {
+        if (folder == null) {
+            Files.delete(claimed);
+        }
     }
 }

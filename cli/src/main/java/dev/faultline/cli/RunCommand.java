@@ -3,6 +3,7 @@ package dev.faultline.cli;
 import dev.faultline.cli.CampaignFolder.Bookmark;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Names;
+import dev.faultline.model.Quantities;
 import dev.faultline.model.input.CampaignInput;
 import dev.faultline.model.input.ExperimentInput;
 import dev.faultline.model.input.Resources;
@@ -10,15 +11,15 @@ import dev.faultline.model.input.Source;
 import dev.faultline.model.plan.CampaignPlan;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Planner;
-import dev.faultline.model.status.Summary;
-import dev.faultline.results.CampaignSummary;
-import dev.faultline.results.Results;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,7 +36,8 @@ import picocli.CommandLine.Option;
             "",
             "Examples:",
             "  faultline run examples/quickstart.yaml",
-            "  faultline run examples/live.yaml --backend sim --set duration=1m"
+            "  faultline run examples/live.yaml --backend sim --set duration=1m",
+            "  faultline run examples/campaign.yaml --backend kubernetes -n bench"
         })
 final class RunCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -46,7 +48,8 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--backend",
             paramLabel = "NAME",
-            description = "local (default): a process for each replica. sim: virtual time, the same for a given seed.")
+            description =
+                    "local (default): a process for each replica. sim: virtual time, the same for a given seed. kubernetes: pods, with kubectl.")
     String backend = Runner.LOCAL;
 
     @Mixin
@@ -58,6 +61,16 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print summary.json or campaign.json in place of the summary.")
     boolean json;
 
+    @Mixin
+    NamespaceOption namespace = new NamespaceOption();
+
+    @Option(
+            names = "--start-timeout",
+            paramLabel = "TIME",
+            description = "How long a run in a cluster may take to start. Default: 5m.")
+    @Nullable
+    String startTimeout;
+
     RunCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -65,6 +78,9 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         checkBackend();
+        if (backend.equals(ClusterRun.BACKEND)) {
+            return runInCluster();
+        }
         PluginOptions.Loaded loaded = plugins.load(terminal);
         Planner real = new Planner(loaded.catalog()).withoutNetem("on the " + backend + " backend");
         Planner planner = backend.equals(Runner.SIM) ? real.withoutJvmFields() : real;
@@ -101,50 +117,67 @@ final class RunCommand implements Callable<Integer> {
         }
         var edits = new LiveEdits(terminal, input, sources, planner, experiment, plan);
         runner.record(plan, experiment.jvmOptions(), folder, edits);
-        return conclude(folder, runner.interruption());
+        return new Conclusion(terminal, json).of(folder, runner.interruption());
+    }
+
+    private int runInCluster() throws IOException, InterruptedException {
+        Duration patience;
+        try {
+            patience = Quantities.parseDuration(Objects.requireNonNullElse(startTimeout, "5m"));
+        } catch (BadInput refusal) {
+            throw refusal.at("--start-timeout");
+        }
+        var planner = new Planner(plugins.load(terminal).catalog());
+        Resources resources = input.parse(input.read());
+        Set<String> unused = resources.unusedSchedules(planner).keySet();
+        var run = new ClusterRun(
+                new Conclusion(terminal, json), planner, out, resources.namespace(namespace.name), patience);
+        Optional<CampaignInput> campaign = resources.onlyCampaign();
+        campaign.ifPresent(CampaignInput::refuseSuspension);
+        return campaign.isPresent() ? run.run(campaign.get(), unused) : run.run(resources.only(), unused);
     }
 
     private int runCampaign(CampaignInput campaign, Planner planner, Set<String> unused, PluginOptions.Loaded loaded)
             throws IOException, InterruptedException {
         campaign.refuseSuspension();
-        Optional<Bookmark> earlier = CampaignFolder.bookmarkIn(out.folder);
-        long seed = earlier.map(Bookmark::seed).orElseGet(planner::drawSeed);
+        long seed = CampaignFolder.bookmarkIn(out.folder).map(Bookmark::seed).orElseGet(planner::drawSeed);
         CampaignPlan plan = campaign.plan(planner, seed);
         Bookmark bookmark = Bookmark.of(seed, backend, loaded.facts(), plan);
         Interruption interruption = Interruption.listen(terminal);
         var runner = new Runner(terminal, loaded, backend, interruption);
         plan.combinations().forEach(combination -> runner.checkCosts(combination.first()));
-        Path folder;
-        if (out.folder == null || earlier.isEmpty()) {
-            folder = begin(
-                    campaign.name(), Figures.outline(plan.course()) + " (" + backend + ")", Advice.on(plan, unused));
-            new CampaignFolder(folder).begin(bookmark);
-        } else if (earlier.get().equals(bookmark)) {
-            folder = out.folder;
-            terminal.note(campaign.name() + ": resuming in " + folder);
-        } else {
-            throw new BadInput(
-                    "--out",
-                    "'" + out.folder + "' holds an unfinished campaign with other files, settings, plug-ins or backend",
-                    "repeat its command exactly, or name a new folder");
+        Optional<CampaignFolder> resumed = CampaignFolder.resume(out.folder, bookmark);
+        resumed.ifPresent(earlier -> terminal.note(campaign.name() + ": resuming in " + earlier.path()));
+        CampaignFolder folder = resumed.orElseGet(() -> new CampaignFolder(begin(
+                campaign.name(), Figures.outline(plan.course()) + " (" + backend + ")", Advice.on(plan, unused))));
+        if (resumed.isEmpty()) {
+            folder.begin(bookmark);
         }
         if (backend.equals(Runner.LOCAL)
                 && Math.min(plan.course().parallelism(), plan.course().runs()) > 1) {
             terminal.note("warning: runs that share this machine's cores slow each other down");
         }
-        CampaignSummary summary = new CampaignRun(runner, plan, new CampaignFolder(folder)).run();
-        print(campaign.name() + ": " + CampaignText.verdict(summary), summary, CampaignText.of(summary), folder);
-        return summary.partial() && !summary.violatedSafety() ? interruption.exitStatus() : summary.exitStatus();
+        return new Conclusion(terminal, json)
+                .of(new CampaignRun(runner, plan, folder).run(), folder.path(), interruption);
     }
 
     private void checkBackend() {
-        if (backend.equals("kubernetes")) {
-            throw BadInput.unsupported(
-                    "--backend", "kubernetes", "use kubectl apply -f for each Experiment, then faultline fetch");
-        }
-        List<String> known = List.of(Runner.LOCAL, Runner.SIM);
+        List<String> known = List.of(Runner.LOCAL, Runner.SIM, ClusterRun.BACKEND);
         if (!known.contains(backend)) {
             throw Names.unknown("--backend", "backend", backend, known);
+        }
+        boolean isCluster = backend.equals(ClusterRun.BACKEND);
+        if (isCluster && !plugins.files.isEmpty()) {
+            throw new BadInput(
+                    "--plugin",
+                    "a cluster cannot read this jar",
+                    "build it into an image, and name that with --set pods.image=IMAGE");
+        }
+        if (!isCluster && (namespace.name != null || startTimeout != null)) {
+            throw new BadInput(
+                    namespace.name != null ? "--namespace" : "--start-timeout",
+                    "has no meaning on the " + backend + " backend",
+                    "add --backend kubernetes");
         }
     }
 
@@ -155,26 +188,5 @@ final class RunCommand implements Callable<Integer> {
         terminal.note(name + ": " + outline);
         terminal.note("recording to " + folder);
         return folder;
-    }
-
-    private int conclude(Path folder, Interruption interruption) {
-        terminal.status("checking safety and writing the result");
-        Summary summary = Results.finish(folder);
-        terminal.clearStatus();
-        print(summary.experiment() + ": " + SummaryText.verdict(summary), summary, SummaryText.of(summary), folder);
-        return summary.wasOnlyInterrupted() && interruption.requested()
-                ? interruption.exitStatus()
-                : summary.exitStatus();
-    }
-
-    private void print(String verdict, Record summary, String text, Path folder) {
-        if (json) {
-            terminal.note(verdict);
-            terminal.print(Results.json(summary));
-        } else {
-            terminal.note("");
-            terminal.println(text);
-            terminal.println("\nResult: " + folder);
-        }
     }
 }

@@ -138,7 +138,10 @@ class MainTest {
             run | Missing required parameter: 'FILE'; see faultline run --help
             run FILE --bakend=sim | unknown option '--bakend'; did you mean '--backend'?
             run FILE --backend simulator | unknown backend 'simulator'; did you mean 'sim'?
-            run FILE --backend kubernetes | --backend: kubernetes is not supported
+            run FILE -n bench | --namespace: has no meaning on the local backend
+            run FILE --backend kubernetes --plugin my.jar | --plugin: a cluster cannot read this jar
+            run FILE --backend kubernetes --start-timeout 5 | --start-timeout:
+            run FILE --backend kubernetes --set replicas=2 | spec.replicas
             run FILE --plugin my.jar | --plugin my.jar: no such file
             run FILE --backend sim | live.yaml:6: spec.duration: missing, and a simulation without it would never end
             run missing.yaml | missing.yaml: no such file

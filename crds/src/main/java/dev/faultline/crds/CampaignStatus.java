@@ -3,6 +3,7 @@ package dev.faultline.crds;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.faultline.model.control.EndedRun;
+import dev.faultline.model.control.RunState.Phase;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +28,7 @@ public record CampaignStatus(
         Integer total,
 
         @JsonPropertyDescription("How many of the total have ended.") @Nullable
-        Integer ended,
+        Integer finished,
 
         @JsonPropertyDescription("How many of those did not pass.") @Nullable
         Integer failed,
@@ -51,12 +52,9 @@ public record CampaignStatus(
         runs = Objects.requireNonNullElse(runs, List.of());
     }
 
-    /** Spelled as users read them. */
-    public enum Phase {
-        Pending,
-        Running,
-        Suspended,
-        Succeeded
+    /** Whether every run has ended, which is final. */
+    public boolean ended() {
+        return phase == Phase.Succeeded;
     }
 
     /** {@code status.snapshot}. */

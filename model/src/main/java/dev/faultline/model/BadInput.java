@@ -29,11 +29,6 @@ public final class BadInput extends RuntimeException {
         this.mend = mend;
     }
 
-    /** Refuses something that is spelled right but not built. */
-    public static BadInput unsupported(String field, String what, String mend) {
-        return new BadInput(field, what + " is not supported in this version", mend);
-    }
-
     /** Empty if no one field is at fault. */
     public String field() {
         return field;

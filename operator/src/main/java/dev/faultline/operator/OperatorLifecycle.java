@@ -1,8 +1,10 @@
 package dev.faultline.operator;
 
+import dev.faultline.crds.Campaign;
 import dev.faultline.crds.Experiment;
 import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.PerformanceCheck;
+import dev.faultline.model.planning.Planner;
 import dev.faultline.operator.desired.RunDefaults;
 import dev.faultline.operator.status.Obstacle;
 import io.fabric8.kubernetes.api.model.APIResourceList;
@@ -74,6 +76,11 @@ final class OperatorLifecycle implements HealthCheck {
         register(
                 new CheckReconciler(defaults, orchestrators, definitions, clock),
                 PerformanceCheck.class,
+                FaultSchedule.class);
+        register(
+                new CampaignReconciler(definitions, clock, Planner::randomSeed),
+                Campaign.class,
+                Experiment.class,
                 FaultSchedule.class);
     }
 

@@ -14,9 +14,13 @@ import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the objects of one run on the API server. Each write may be repeated. */
 final class RunObjects {
+    private static final int UNPROCESSABLE = 422;
     private final KubernetesClient client;
     private final RunIdentity run;
 
@@ -27,12 +31,23 @@ final class RunObjects {
         private final transient Obstacle obstacle;
 
         private Refused(Obstacle obstacle) {
-            super(obstacle.message());
+            this(obstacle, null);
+        }
+
+        private Refused(Obstacle obstacle, @Nullable KubernetesClientException answer) {
+            super(obstacle.message(), answer);
             this.obstacle = obstacle;
         }
 
         Obstacle obstacle() {
             return obstacle;
+        }
+
+        /** The answer, if the object breaks its schema, so that it will never be admitted. */
+        Optional<String> invalidity() {
+            return getCause() instanceof KubernetesClientException answer && answer.getCode() == UNPROCESSABLE
+                    ? Optional.of(answer.getStatus().getMessage())
+                    : Optional.empty();
         }
     }
 
@@ -69,6 +84,18 @@ final class RunObjects {
                 .patch(PatchContext.of(PatchType.JSON_MERGE), RunStorage.release(pods));
     }
 
+    /** A run that never started may have no volume. */
+    void annotateVolume(String name, String value) {
+        var volume =
+                client.persistentVolumeClaims().inNamespace(run.namespace()).withName(run.volume());
+        if (Optional.ofNullable(volume.get()).filter(run::includes).isPresent()) {
+            volume.patch(
+                    PatchContext.of(PatchType.JSON_MERGE),
+                    client.getKubernetesSerialization()
+                            .asJson(Map.of("metadata", Map.of("annotations", Map.of(name, value)))));
+        }
+    }
+
     void delete(HasMetadata object) {
         if (!object.isMarkedForDeletion()) {
             client.resource(object).delete();
@@ -86,7 +113,7 @@ final class RunObjects {
                 throw e;
             }
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-                throw new Refused(Obstacle.creationRefused(e.getStatus().getMessage()));
+                throw new Refused(Obstacle.creationRefused(e.getStatus().getMessage()), e);
             }
             // The operator may not read Secrets. No pod takes anything from one that is not the run's.
             if (!(object instanceof Secret)) {

@@ -8,6 +8,8 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The user's kubectl, which knows their cluster and every way of logging in to it, and adds no library to the command. */
 final class Kubectl {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    static final ObjectMapper JSON = new ObjectMapper();
 
     private final List<String> prefix;
 
@@ -24,8 +26,17 @@ final class Kubectl {
     static final class Failure extends IOException {
         private static final long serialVersionUID = 1;
 
-        private Failure(String printed) {
+        /** That of {@code exec} is its command's. */
+        final int status;
+
+        private Failure(String printed, int status) {
             super(printed);
+            this.status = status;
+        }
+
+        boolean lacksDefinition() {
+            return Objects.toString(getMessage())
+                    .matches(".*(doesn't have a resource type|could not find the requested|no matches for kind).*");
         }
     }
 
@@ -48,8 +59,19 @@ final class Kubectl {
                 .toList();
     }
 
-    void create(JsonNode object) throws IOException, InterruptedException {
-        run(object.toString(), Redirect.PIPE, List.of("create", "--filename=-"));
+    /** @param object as in {@code pod/NAME} */
+    Optional<JsonNode> get(String object) throws IOException, InterruptedException {
+        return Optional.of(JSON.readTree(run("get", object, "--ignore-not-found", "--output=json")))
+                .filter(JsonNode::isObject);
+    }
+
+    /** Returns the object as it was stored. */
+    JsonNode create(JsonNode object) throws IOException, InterruptedException {
+        return JSON.readTree(run(object.toString(), Redirect.PIPE, List.of("create", "--filename=-", "--output=json")));
+    }
+
+    void delete(String object) throws IOException, InterruptedException {
+        run("delete", object, "--ignore-not-found", "--wait=false");
     }
 
     void save(Path file, String... arguments) throws IOException, InterruptedException {
@@ -67,7 +89,8 @@ final class Kubectl {
             }
             String printed = process.inputReader(StandardCharsets.UTF_8).readAllAsString();
             if (process.waitFor() != 0) {
-                throw new Failure("kubectl " + arguments.getFirst() + ": " + withoutLogLines(errors.get()));
+                throw new Failure(
+                        "kubectl " + arguments.getFirst() + ": " + withoutLogLines(errors.get()), process.exitValue());
             }
             return printed;
         } catch (ExecutionException e) {

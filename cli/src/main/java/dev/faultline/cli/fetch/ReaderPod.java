@@ -81,7 +81,7 @@ final class ReaderPod implements AutoCloseable {
 
     private void delete() {
         try {
-            kubectl.run("delete", "pod", name, "--ignore-not-found", "--wait=false");
+            kubectl.delete("pod/" + name);
         } catch (IOException | InterruptedException e) {
             messages.accept("could not delete pod " + name + ": " + e.getMessage());
         }

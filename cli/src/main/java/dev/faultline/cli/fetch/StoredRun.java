@@ -3,35 +3,83 @@ package dev.faultline.cli.fetch;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Names;
+import dev.faultline.model.control.EndedRun;
 import dev.faultline.model.control.RunLabels;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A run whose result is in a volume claim.
  *
  * @param id the value of the label {@link RunLabels#RUN}
  * @param pods the run's {@code spec.pods}, as JSON
+ * @param part empty unless it is a run of a campaign
  */
-record StoredRun(String experiment, String id, String claim, Instant created, String pods) {
-    private static final Set<String> ENDED = Set.of("Succeeded", "Failed");
+record StoredRun(
+        String experiment,
+        String id,
+        String kind,
+        String claim,
+        String size,
+        Instant created,
+        String pods,
+        Optional<Part> part) {
+    /**
+     * What the volume says of its campaign, which may be gone.
+     *
+     * @param ended empty if the run goes on, or was cut off
+     */
+    record Part(String campaign, String campaignId, String folder, String snapshot, Optional<EndedRun> ended) {}
 
     /** Newest first. The claim of a run that has not started holds nothing, and does not describe its pods yet. */
     static List<StoredRun> in(List<JsonNode> claims) {
         return claims.stream()
-                .map(claim -> claim.path("metadata"))
-                .filter(metadata -> metadata.path("annotations").has(RunLabels.PODS))
-                .map(metadata -> new StoredRun(
-                        metadata.path("annotations").path(RunLabels.EXPERIMENT).asText(),
-                        metadata.path("labels").path(RunLabels.RUN).asText(),
-                        metadata.path("name").asText(),
-                        Instant.parse(metadata.path("creationTimestamp").asText()),
-                        metadata.path("annotations").path(RunLabels.PODS).asText()))
+                .filter(claim -> claim.at("/metadata/annotations").has(RunLabels.PODS))
+                .filter(claim -> !claim.path("metadata").has("deletionTimestamp"))
+                .map(StoredRun::of)
                 .sorted(Comparator.comparing(StoredRun::created).reversed())
                 .toList();
+    }
+
+    private static StoredRun of(JsonNode claim) {
+        JsonNode metadata = claim.path("metadata");
+        JsonNode annotations = metadata.path("annotations");
+        return new StoredRun(
+                annotations.path(RunLabels.EXPERIMENT).asText(),
+                metadata.path("labels").path(RunLabels.RUN).asText(),
+                annotations.path(RunLabels.KIND).asText("unknown"),
+                metadata.path("name").asText(),
+                claim.at("/spec/resources/requests/storage").asText(),
+                Instant.parse(metadata.path("creationTimestamp").asText()),
+                annotations.path(RunLabels.PODS).asText(),
+                Optional.of(metadata.path("labels").path(RunLabels.CAMPAIGN))
+                        .filter(JsonNode::isTextual)
+                        .map(campaignId -> new Part(
+                                annotations.path(RunLabels.CAMPAIGN).asText(),
+                                campaignId.asText(),
+                                annotations.path(RunLabels.FOLDER).asText(),
+                                annotations.path(RunLabels.SNAPSHOT).asText(),
+                                Optional.ofNullable(annotations
+                                                .path(RunLabels.ENDED)
+                                                .textValue())
+                                        .map(EndedRun::parse))));
+    }
+
+    /** Of the result of an Experiment, a PerformanceCheck or a Campaign. */
+    static String idOf(JsonNode resource) {
+        return RunLabels.run(
+                resource.at("/metadata/name").asText(),
+                resource.at("/metadata/uid").asText());
+    }
+
+    Store.State state(List<JsonNode> experiments) {
+        return experiments.stream()
+                .filter(this::belongsTo)
+                .findAny()
+                .map(resource -> Submission.hasEnded(resource) ? Store.State.ENDED : Store.State.RUNNING)
+                .orElse(Store.State.DELETED);
     }
 
     /**
@@ -39,8 +87,9 @@ record StoredRun(String experiment, String id, String claim, Instant created, St
      * earlier run's result is never handed out in place of its own.
      *
      * @param experiments those that exist
+     * @param known the names to suggest
      */
-    static StoredRun choose(String name, List<StoredRun> runs, List<JsonNode> experiments) {
+    static StoredRun choose(String name, List<StoredRun> runs, List<JsonNode> experiments, List<String> known) {
         Optional<JsonNode> current = experiments.stream()
                 .filter(experiment ->
                         name.equals(experiment.at("/metadata/name").asText()))
@@ -49,7 +98,7 @@ record StoredRun(String experiment, String id, String claim, Instant created, St
                 .filter(run -> run.id.equals(name) || run.experiment.equals(name))
                 .filter(run -> current.map(run::belongsTo).orElse(true))
                 .findFirst()
-                .orElseThrow(() -> current.isPresent() ? noResult(name, current.get(), runs) : unknown(name, runs));
+                .orElseThrow(() -> current.isPresent() ? noResult(name, current.get(), runs) : unknown(name, known));
         if (experiments.stream().filter(chosen::belongsTo).anyMatch(StoredRun::goesOn)) {
             throw new BadInput(
                     "experiment " + Names.quote(chosen.experiment) + " is still running",
@@ -60,9 +109,7 @@ record StoredRun(String experiment, String id, String claim, Instant created, St
     }
 
     private boolean belongsTo(JsonNode experiment) {
-        JsonNode metadata = experiment.path("metadata");
-        return id.equals(RunLabels.run(
-                metadata.path("name").asText(), metadata.path("uid").asText()));
+        return id.equals(idOf(experiment));
     }
 
     private static boolean isCheck(JsonNode resource) {
@@ -72,7 +119,7 @@ record StoredRun(String experiment, String id, String claim, Instant created, St
     /** A check's claim is listed only once its result is whole. */
     private static boolean goesOn(JsonNode experiment) {
         return !isCheck(experiment)
-                && !ENDED.contains(experiment.at("/status/phase").asText())
+                && !Submission.hasEnded(experiment)
                 && !experiment.at("/spec/stop").asBoolean()
                 && !experiment.path("metadata").has("deletionTimestamp");
     }
@@ -94,16 +141,12 @@ record StoredRun(String experiment, String id, String claim, Instant created, St
                 "kubectl get experiments -o wide shows its state" + earlier);
     }
 
-    private static BadInput unknown(String name, List<StoredRun> runs) {
-        if (runs.isEmpty()) {
+    private static BadInput unknown(String name, List<String> known) {
+        if (known.isEmpty()) {
             return new BadInput(
                     "this namespace has no result of " + Names.quote(name) + ", nor any other",
                     "give the experiment's namespace with -n");
         }
-        return Names.unknown(
-                "",
-                "result",
-                name,
-                runs.stream().map(StoredRun::experiment).distinct().toList());
+        return Names.unknown("", "result", name, known);
     }
 }

@@ -41,7 +41,8 @@ class StoredRunTest {
     }
 
     private static String choose(String name, JsonNode... experiments) {
-        return StoredRun.choose(name, RUNS, List.of(experiments)).id();
+        return StoredRun.choose(name, RUNS, List.of(experiments), List.of("live", "other"))
+                .id();
     }
 
     @Test
@@ -74,7 +75,8 @@ class StoredRunTest {
         assertThatThrownBy(() -> choose("lvie"))
                 .isInstanceOf(BadInput.class)
                 .hasMessageContaining("did you mean 'live'");
-        assertThatThrownBy(() -> StoredRun.choose("live", List.of(), List.of())).hasMessageContaining("-n");
+        assertThatThrownBy(() -> StoredRun.choose("live", List.of(), List.of(), List.of()))
+                .hasMessageContaining("-n");
     }
 
     @Test

@@ -47,8 +47,9 @@ public final class Definitions implements CRDPostProcessor {
     private static final List<CustomResourceColumnDefinition> CAMPAIGN_COLUMNS = List.of(
             column("Phase", "string", ".status.phase"),
             column("Total", "integer", ".status.total"),
-            column("Ended", "integer", ".status.ended"),
+            column("Finished", "integer", ".status.finished"),
             column("Failed", "integer", ".status.failed"),
+            column("Suspend", "boolean", ".spec.suspend"),
             column("Problem", "string", ".status.problem"),
             column("Age", "date", ".metadata.creationTimestamp"),
             wide(column("Message", "string", ".status.message")));

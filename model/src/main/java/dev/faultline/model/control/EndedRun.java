@@ -2,7 +2,10 @@ package dev.faultline.model.control;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.faultline.model.status.RunVerdict;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of a Campaign's {@code status.runs}. Once it is there, the run is final. */
@@ -19,4 +22,18 @@ public record EndedRun(
         String id,
 
         @JsonPropertyDescription("Why it did not pass.") @Nullable
-        String message) {}
+        String message) {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    public static EndedRun parse(String json) {
+        try {
+            return JSON.readValue(json, EndedRun.class);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public String json() {
+        return JSON.valueToTree(this).toString();
+    }
+}

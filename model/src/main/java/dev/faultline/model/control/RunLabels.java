@@ -29,6 +29,12 @@ public final class RunLabels {
     /** An annotation of a Campaign's run: the Campaign with its schedules. */
     public static final String SNAPSHOT = "faultline.dev/snapshot";
 
+    /** On the volume of a Campaign's run that has ended: its entry of {@code status.runs}, as JSON. */
+    public static final String ENDED = "faultline.dev/ended";
+
+    /** A volume claim's annotation: the kind of resource whose result it holds. */
+    public static final String KIND = "faultline.dev/kind";
+
     /** A Campaign's annotation: what the names of its FaultSchedules have before those that its spec gives. */
     public static final String SCHEDULE_PREFIX = "faultline.dev/schedule-prefix";
 

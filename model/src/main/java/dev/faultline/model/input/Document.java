@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A resource whose {@code spec} has not been looked at yet. What Kubernetes adds to a resource is passed over. */
-record Document(Kind kind, String name, String place, Value spec) {
+record Document(Kind kind, String name, String place, Value spec, Value namespace) {
     private static final List<String> FIELDS = List.of("apiVersion", "kind", "metadata", "spec", "status");
     private static final List<String> METADATA = List.of(
             "name",
@@ -29,6 +29,10 @@ record Document(Kind kind, String name, String place, Value spec) {
             "selfLink");
 
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?");
+
+    Document(Kind kind, String name, String place, Value spec) {
+        this(kind, name, place, spec, new Value.Absent(place));
+    }
 
     /** Spelled as users write them. */
     enum Kind {
@@ -90,7 +94,12 @@ record Document(Kind kind, String name, String place, Value spec) {
                     given.describe() + " is not a Kubernetes name",
                     "use up to 63 lower-case letters, digits, dashes and dots, with a letter or digit at each end");
         }
-        return new Document(kind, name, given.place(), resource.get("spec"));
+        return new Document(
+                kind,
+                name,
+                given.place(),
+                resource.get("spec"),
+                ((Value.Mapping) resource.get("metadata")).get("namespace"));
     }
 
     private static String required(Value value, String path, String mend) {

@@ -19,6 +19,7 @@ public final class ExperimentInput {
     private final Binder schedulePlaces = new Binder();
     private final String name;
     private final String namePlace;
+    private final Value typed;
     private final ExperimentSpec spec;
     private final @Nullable FaultScheduleSpec schedule;
 
@@ -29,6 +30,7 @@ public final class ExperimentInput {
         for (Setting setting : settings) {
             experiment = setting.applyToExperiment(experiment);
         }
+        typed = experiment;
         spec = experimentPlaces.bind(ExperimentSpec.class, experiment, "spec");
         Document named = named(schedules);
         Value faults = named == null ? new Value.Absent(document.place()) : named.spec();
@@ -36,6 +38,21 @@ public final class ExperimentInput {
             faults = setting.applyToSchedule(faults);
         }
         schedule = named == null ? null : schedulePlaces.bind(FaultScheduleSpec.class, faults, "spec");
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The spec for a copy of its schedule under this name. */
+    public ExperimentSpec specNaming(String copy) {
+        return schedule == null
+                ? spec
+                : new Binder()
+                        .bind(
+                                ExperimentSpec.class,
+                                Setting.parse("faultSchedule='" + copy + "'").applyTo(typed),
+                                "spec");
     }
 
     public ExperimentSpec spec() {

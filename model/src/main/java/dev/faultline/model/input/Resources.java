@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The resources of some files, with the command line's settings applied to each experiment, campaign and check. */
 public final class Resources {
@@ -105,6 +107,27 @@ public final class Resources {
                             "run one at a time")
                     .in(second.place());
         }
+    }
+
+    /** The namespace that the option or the files name; null if none does. As kubectl does, it refuses a disagreement. */
+    public @Nullable String namespace(@Nullable String option) {
+        String chosen = option;
+        List<Value> named = Stream.of(experimentDocuments, campaignDocuments, schedules)
+                .flatMap(documents -> documents.values().stream())
+                .map(Document::namespace)
+                .filter(value -> !(value instanceof Value.Absent))
+                .toList();
+        for (Value value : named) {
+            String name = Binder.text(value, "metadata.namespace");
+            if (chosen != null && !chosen.equals(name)) {
+                throw value.refuse(
+                        "metadata.namespace",
+                        value.describe() + " is not the run's namespace, " + Names.quote(chosen),
+                        "name only one");
+            }
+            chosen = name;
+        }
+        return chosen;
     }
 
     /** Plans the only experiment. */

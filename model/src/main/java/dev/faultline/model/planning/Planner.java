@@ -37,9 +37,8 @@ public final class Planner {
     private final LongSupplier seeds;
     private final Consumer<RunPlan> engineCheck;
 
-    /** Draws seeds that are short enough to type again. */
     public Planner(PluginRules plugins) {
-        this(plugins, () -> new SplittableRandom().nextInt(Integer.MAX_VALUE));
+        this(plugins, Planner::randomSeed);
     }
 
     /** Takes the seed of an experiment that gives none from {@code seeds}. */
@@ -62,6 +61,11 @@ public final class Planner {
     public Planner withoutJvmFields() {
         return new Planner(
                 plugins, seeds, engineCheck.andThen(plan -> MemoryPlanner.check(plan, MemoryPlanner::refuseJvmFields)));
+    }
+
+    /** One that is short enough to type again. */
+    public static long randomSeed() {
+        return new SplittableRandom().nextInt(Integer.MAX_VALUE);
     }
 
     public long drawSeed() {

@@ -82,6 +82,11 @@ public record Summary(
         return ending == Ending.INTERRUPTED && safety != Safety.VIOLATED;
     }
 
+    /** Whether something outside the run ended it. */
+    public boolean wasCutOff() {
+        return ending == Ending.INTERRUPTED || ending == Ending.ABANDONED;
+    }
+
     /** How a run ended. */
     public enum Ending {
         COMPLETED,

@@ -10,7 +10,7 @@ public final class RunIdentity {
     private final HasMetadata experiment;
     private final String run;
 
-    /** Takes an Experiment or a PerformanceCheck. */
+    /** Takes an Experiment, a PerformanceCheck or a Campaign. */
     public RunIdentity(HasMetadata experiment) {
         this.experiment = experiment;
         this.run = RunLabels.run(experimentName(), experiment.getMetadata().getUid());
@@ -20,12 +20,17 @@ public final class RunIdentity {
         return experiment.getMetadata().getName();
     }
 
-    public String uid() {
-        return experiment.getMetadata().getUid();
+    /** The value of the label {@link RunLabels#RUN}. */
+    public String id() {
+        return run;
     }
 
-    String id() {
-        return run;
+    HasMetadata resource() {
+        return experiment;
+    }
+
+    public String uid() {
+        return experiment.getMetadata().getUid();
     }
 
     public String namespace() {

@@ -30,7 +30,10 @@ public final class RunStorage {
     /** Owned until its {@link #release}, so that an Experiment that never ran leaves no empty volume behind. */
     public static PersistentVolumeClaim volume(RunIdentity run, RunDefaults defaults) {
         return new PersistentVolumeClaimBuilder()
-                .withMetadata(run.metadata(run.volume(), RunLabels.RESULT)
+                .withMetadata(CampaignRuns.placed(
+                                run.metadata(run.volume(), RunLabels.RESULT),
+                                run.resource().getMetadata())
+                        .addToAnnotations(RunLabels.KIND, run.resource().getKind())
                         .addToAnnotations(RunLabels.EXPERIMENT, run.experimentName())
                         .build())
                 .withNewSpec()

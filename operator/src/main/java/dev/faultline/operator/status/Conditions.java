@@ -56,6 +56,11 @@ record Conditions(List<Condition> previous, long generation, Instant now) {
         return all(Verdict.no("Ended", "the run has ended"), faultsApplied, complete, passed);
     }
 
+    /** The three of a PerformanceCheck or a Campaign. */
+    List<Condition> withoutFaults(Verdict ready, Verdict complete, Verdict passed) {
+        return List.of(of("Ready", ready), of("Complete", complete), of("Passed", passed));
+    }
+
     List<Condition> unchanged() {
         return previous.stream()
                 .map(condition ->

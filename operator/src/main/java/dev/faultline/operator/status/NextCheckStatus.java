@@ -125,15 +125,10 @@ public final class NextCheckStatus {
                 runs,
                 anomalies,
                 null,
-                all(ready, Verdict.no("NotEnded", message), Verdict.unknown("NotEnded", message)));
+                conditions.withoutFaults(ready, Verdict.no("NotEnded", message), Verdict.unknown("NotEnded", message)));
     }
 
     private List<Condition> ended(Verdict complete, Verdict passed) {
-        return all(Verdict.no("Ended", "the check has ended"), complete, passed);
-    }
-
-    private List<Condition> all(Verdict ready, Verdict complete, Verdict passed) {
-        return List.of(
-                conditions.of("Ready", ready), conditions.of("Complete", complete), conditions.of("Passed", passed));
+        return conditions.withoutFaults(Verdict.no("Ended", "the check has ended"), complete, passed);
     }
 }
