@@ -40,6 +40,8 @@ final class Tables implements AutoCloseable {
     private final Map<String, DuckDBAppender> appenders = new HashMap<>();
     private final Map<Integer, RunEvent.FaultFired> faults = new HashMap<>();
     private final SafetyCheck safety = new SafetyCheck();
+private long measuredRequests;
+private long warmupRequests;
 
     Tables(ResultFolder scratch) throws SQLException {
         // An unfinished file is thrown away, so it needs no log. What exceeds the memory limit spills to the folder.
@@ -55,13 +57,13 @@ final class Tables implements AutoCloseable {
         Database.execute(connection, Bundled.text(Tables.class, "schema.sql"));
         try {
             addInfo(recording.header());
-            recording.events(this::addEvent, _ -> {}).toTheEnd();
+            recording.events(this::addEvent, this::count).toTheEnd();
         } catch (Failed e) {
             throw e.failure;
         }
         flush();
-        RequestRows.fill(connection, "requests", recording, Outcome::measured);
-        RequestRows.fill(connection, "warmup_requests", recording, outcome -> !outcome.measured());
+        RequestRows.fill(connection, "requests", recording, Outcome::measured, measuredRequests);
+        RequestRows.fill(connection, "warmup_requests", recording, outcome -> !outcome.measured(), warmupRequests);
         return compareEvidence();
     }
 
@@ -99,6 +101,14 @@ final class Tables implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         connection.close();
+    }
+
+    private void count(Outcome outcome) {
+        if (outcome.measured()) {
+            measuredRequests += outcome.intendedNs().length;
+        } else {
+            warmupRequests += outcome.intendedNs().length;
+        }
     }
 
     private void addInfo(RunHeader header) {

@@ -10,9 +10,9 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Times a result of {@code -Drequests}, offered at a million a second to four replicas. It runs only when named. */
+/** Times a result of {@code -Drequests} in batches of {@code -Dbatch}, offered at a million a second to four replicas. It runs only when named. */
 class FinishBenchmark {
-    private static final int BATCH = 200;
+    private static final int BATCH = Integer.getInteger("batch", 200);
 
     @Test
     void recordFinishAndQuery(@TempDir Path dir) {
