@@ -23,8 +23,8 @@ class SoakBenchmark {
     private static final String ALGORITHM = System.getProperty("algorithm", "pbft");
     private static final String FILE = Outcome.ROOT + "/cli/src/test/resources/soak.yaml";
 
-    /** The command, the injector, four supervisors, and the three replicas that are never killed. */
-    private static final int LASTING = 9;
+    /** The command, the injector, the supervisors, and the three replicas that are never killed. */
+    private static final int LASTING = 6;
 
     private record Sample(int minute, double liveHeapMib, double residentMib, double threadsAndFiles) {}
 

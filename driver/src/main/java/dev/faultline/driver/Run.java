@@ -1,5 +1,6 @@
 package dev.faultline.driver;
 
+import dev.faultline.api.FaultModel;
 import dev.faultline.core.Clock;
 import dev.faultline.core.Conditions;
 import dev.faultline.core.Deployment;
@@ -19,6 +20,7 @@ import dev.faultline.results.RunEvent.Ending;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The course of one run, from waiting for the replicas to collecting their last evidence. It is the node that generates
@@ -53,6 +55,9 @@ public final class Run implements Node {
     private String endingDetail = "";
     private boolean replayStale = true;
 
+    /** The practice waits for the first turn, so that it runs while the processes start. */
+    private @Nullable FaultModel unpractised;
+
     public Run(RunPlan initial, Deployment deployment, Backend backend, Recorder results, Clock clock) {
         this.backend = backend;
         this.clock = clock;
@@ -77,9 +82,7 @@ public final class Run implements Node {
                 (node, trip) -> roundTrips.take(node, trip, now()));
         faults = new Faults(
                 initial, deployment.algorithm().faultModel(), this::apply, this::inject, this::configure, recorder);
-        if (backend.isRealTime()) {
-            faults.practise(plan, deployment.algorithm().faultModel());
-        }
+        unpractised = backend.isRealTime() ? deployment.algorithm().faultModel() : null;
         for (int node = 0; node < nodes; node++) {
             recorder.record(new RunEvent.Placed(
                     node, node >= plan.replicas(), regions.of(node).orElse(null)));
@@ -253,6 +256,10 @@ public final class Run implements Node {
 
     @Override
     public long endTurn() {
+        if (unpractised != null) {
+            faults.practise(plan, unpractised);
+            unpractised = null;
+        }
         long now = now();
         long deadline = isLive() ? endLiveTurn(now) : NEVER;
         if (stage == Stage.COLLECTING) {

@@ -24,12 +24,15 @@ final class LocalHelper {
 
     /** The one injector of a local run. */
     static LocalHelper injector(
-            List<LocalSupervisor> supervisors, Map<Setting, String> settings, Path log, Consumer<String> onExit)
+            LocalSupervisors supervisors,
+            int replicas,
+            Map<Setting, String> settings,
+            Path log,
+            Consumer<String> onExit)
             throws IOException {
         List<String> command = new ArrayList<>(Jvm.injector());
-        command.add(InjectorMain.LOCAL);
-        supervisors.forEach(supervisor -> command.add(String.valueOf(supervisor.pid())));
-        return new LocalHelper(LocalSupervisor.launch(command, settings, log, "The injector", onExit));
+        command.addAll(List.of(InjectorMain.LOCAL, String.valueOf(supervisors.pid()), String.valueOf(replicas)));
+        return new LocalHelper(LocalSupervisors.launch(command, settings, log, "The injector", onExit));
     }
 
     static LocalHelper generator(int number, Map<Setting, String> settings, Path log, Consumer<String> onExit)
@@ -38,7 +41,7 @@ final class LocalHelper {
         command.add(GeneratorMain.LOCAL);
         var own = new HashMap<>(settings);
         own.put(Setting.GENERATOR, String.valueOf(number));
-        return new LocalHelper(LocalSupervisor.launch(command, own, log, "Load generator " + number, onExit));
+        return new LocalHelper(LocalSupervisors.launch(command, own, log, "Load generator " + number, onExit));
     }
 
     void end() {

@@ -20,22 +20,24 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A run on this machine, with a supervisor and a replica process for each replica, all on loopback. */
+/** A run on this machine, with a process for each replica and one for their supervisors, all on loopback. */
 public final class LocalRun implements AutoCloseable {
     private static final int SECRET_BYTES = 32;
     private static final String LOOPBACK = "127.0.0.1";
 
     private final Orchestrator orchestrator;
-    private final List<LocalSupervisor> supervisors = new ArrayList<>();
+    private final int replicas;
 
     private final List<LocalHelper> generators = new ArrayList<>();
     private final Map<Setting, String> settings;
     private final Path injectorLog;
+    private @Nullable LocalSupervisors supervisors;
     private @Nullable LocalHelper injector;
     private @Nullable HttpServer page;
 
-    private LocalRun(Orchestrator orchestrator, Map<Setting, String> settings, Path injectorLog) {
+    private LocalRun(Orchestrator orchestrator, int replicas, Map<Setting, String> settings, Path injectorLog) {
         this.orchestrator = orchestrator;
+        this.replicas = replicas;
         this.settings = settings;
         this.injectorLog = injectorLog;
     }
@@ -79,13 +81,14 @@ public final class LocalRun implements AutoCloseable {
                 plugins.map(Path::toString).orElse(""),
                 Setting.JVM_OPTIONS,
                 String.join("\n", jvmOptions));
-        LocalRun run = new LocalRun(orchestrator, settings, logs.of(0).resolveSibling("injector.log"));
+        int replicas = plan.experiment().replicas();
+        LocalRun run =
+                new LocalRun(orchestrator, replicas, settings, logs.folder().resolve("injector.log"));
         try {
-            for (int replica = 0; replica < plan.experiment().replicas(); replica++) {
-                run.supervisors.add(new LocalSupervisor(replica, settings, logs.of(replica), orchestrator::fail));
-            }
+            run.supervisors = new LocalSupervisors(
+                    replicas, settings, logs.folder().resolve("supervisor.log"), orchestrator::fail);
             for (int number = 1; number < plan.experiment().workload().generators(); number++) {
-                Path log = logs.of(0).resolveSibling("generator-" + number + ".log");
+                Path log = logs.folder().resolve("generator-" + number + ".log");
                 run.generators.add(LocalHelper.generator(number, settings, log, orchestrator::fail));
             }
         } catch (IOException e) {
@@ -99,8 +102,8 @@ public final class LocalRun implements AutoCloseable {
 
     private synchronized void startInjector() {
         try {
-            if (injector == null) {
-                injector = LocalHelper.injector(supervisors, settings, injectorLog, orchestrator::fail);
+            if (injector == null && supervisors != null) {
+                injector = LocalHelper.injector(supervisors, replicas, settings, injectorLog, orchestrator::fail);
                 orchestrator.expectInjectors();
             }
         } catch (IOException e) {
@@ -159,8 +162,9 @@ public final class LocalRun implements AutoCloseable {
                 injector.end();
             }
             generators.forEach(LocalHelper::end);
-            supervisors.forEach(LocalSupervisor::release);
-            supervisors.forEach(LocalSupervisor::awaitGone);
+            if (supervisors != null) {
+                supervisors.end();
+            }
         }
     }
 }

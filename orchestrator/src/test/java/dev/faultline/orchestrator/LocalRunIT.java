@@ -85,8 +85,8 @@ class LocalRunIT {
                 .until(() -> events.changesOf(2).contains("halted")
                         && !events.of(RunEvent.Injected.class).isEmpty());
         assertThat(ProcessHandle.current().children())
-                .as("three supervisors and the injector")
-                .hasSize(4);
+                .as("the supervisors' process and the injector")
+                .hasSize(2);
         events.awaitDeliveries(0, 1);
         end();
 
@@ -100,7 +100,9 @@ class LocalRunIT {
         start(QUICK_START);
         events.awaitDeliveries(0, 1, 2);
         List<ProcessHandle> children = ProcessHandle.current().descendants().toList();
-        assertThat(children).as("three supervisors, replicas and freezers").hasSize(9);
+        assertThat(children)
+                .as("the supervisors' process, and three replicas and freezers")
+                .hasSize(7);
 
         for (ProcessHandle child : children) {
             String signals = "kill -INT $0 && kill -HUP $0 && kill -TERM $0";
@@ -131,7 +133,7 @@ class LocalRunIT {
         // A process that has ended has no command, also while nobody has collected its status.
         patiently().until(() -> orphan.info().command().isEmpty());
         assertThat(awaitEnd().ending()).isEqualTo(RunEvent.Ending.FAILED);
-        assertThat(awaitEnd().detail()).contains("supervisor of replica 1 exited with status 137");
+        assertThat(awaitEnd().detail()).contains("supervisor exited with status 137");
         assertThat(events.safety()).isInstanceOf(SafetyCheck.Unknown.class);
     }
 

@@ -16,7 +16,7 @@ import java.util.Optional;
  * prove the run's secret.
  */
 public final class InjectorMain {
-    /** The process ids of the supervisors follow it, and the injector ends with its standard input. */
+    /** The supervisors' process id and the number of replicas follow it, and the injector ends with its standard input. */
     public static final String LOCAL = "--local";
 
     /** An injector dials with this plus its replica's id. */
@@ -33,8 +33,8 @@ public final class InjectorMain {
             Injector.warmUp(WARM_UP_WRITES);
         }
         if (args[0].equals(LOCAL)) {
-            for (int replica = 0; replica < args.length - 1; replica++) {
-                serve(replica, Injector.belowSupervisor(replica, Long.parseLong(args[replica + 1])));
+            for (int replica = 0; replica < Integer.parseInt(args[2]); replica++) {
+                serve(replica, Injector.belowSupervisor(replica, Long.parseLong(args[1])));
             }
             System.in.transferTo(OutputStream.nullOutputStream());
             Runtime.getRuntime().halt(0);

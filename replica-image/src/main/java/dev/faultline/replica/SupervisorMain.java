@@ -3,6 +3,7 @@ package dev.faultline.replica;
 import com.sun.net.httpserver.HttpServer;
 import dev.faultline.core.Clock;
 import dev.faultline.core.Report;
+import dev.faultline.replica.control.HeapKeeper;
 import dev.faultline.replica.control.Jvm;
 import dev.faultline.replica.control.Notice;
 import dev.faultline.replica.control.Order;
@@ -21,30 +22,36 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The supervisor's process: in a pod, or with {@link #LOCAL} as a child of the process that drives a local run. */
+/** The process of a pod's supervisor, or with {@link #LOCAL} that of all the supervisors of a local run. */
 public final class SupervisorMain {
-    /** The supervisor then ends with its standard input, and removes its storage. */
+    /** The replicas' storage folders follow it. The supervisors end with their standard input, and remove those. */
     public static final String LOCAL = "--local";
 
-    private final Storage storage = new Storage(Path.of(Setting.STORAGE.require()));
+    private final Storage storage;
     private final String host = Setting.POD_IP.require();
     private final Uplink uplink;
     private final Supervisor supervisor;
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Jvm.haltOnUncaughtException();
-        if (List.of(args).contains(LOCAL)) {
-            new SupervisorMain(0, _ -> {}).runLocally();
+        if (args.length > 0 && args[0].equals(LOCAL)) {
+            HeapKeeper.startIfAsked();
+            runLocally(List.of(args).subList(1, args.length));
         } else {
             // The orchestrator's name may appear only after the first attempt to find it.
             Security.setProperty("networkaddress.cache.negative.ttl", "0");
-            new SupervisorMain(Setting.replicaPort(), System.out::print).runInPod();
+            new SupervisorMain(
+                            Integer.parseInt(Setting.REPLICA.require()),
+                            Setting.STORAGE.require(),
+                            Setting.replicaPort(),
+                            System.out::print)
+                    .runInPod();
         }
     }
 
-    private SupervisorMain(int replicaPort, Consumer<String> echo) throws IOException {
+    private SupervisorMain(int replica, String folder, int replicaPort, Consumer<String> echo) throws IOException {
+        storage = new Storage(Path.of(folder));
         Files.createDirectories(storage.journal());
-        int replica = Integer.parseInt(Setting.REPLICA.require());
         uplink = new Uplink(
                 Setting.orchestrator(),
                 Setting.secret(),
@@ -67,16 +74,28 @@ public final class SupervisorMain {
         supervisor = new Supervisor(command, storage.openRing(), log, uplink::send, Clock.system());
     }
 
-    private void runLocally() throws IOException, InterruptedException {
+    private static void runLocally(List<String> folders) throws IOException, InterruptedException {
+        var all = new ArrayList<Supervisor>();
+        var ended = new CountDownLatch(folders.size());
+        for (int replica = 0; replica < folders.size(); replica++) {
+            var one = new SupervisorMain(replica, folders.get(replica), 0, _ -> {});
+            all.add(one.supervisor);
+            start("supervisor-" + replica, () -> {
+                try {
+                    one.supervise();
+                } finally {
+                    one.storage.delete();
+                }
+                ended.countDown();
+            });
+        }
         start("parent", () -> {
             System.in.transferTo(OutputStream.nullOutputStream());
-            supervisor.submit(new Order.Dismiss());
+            for (Supervisor supervisor : all) {
+                supervisor.submit(new Order.Dismiss());
+            }
         });
-        try {
-            supervise();
-        } finally {
-            storage.delete();
-        }
+        ended.await();
         // A plain exit waits a third of a second for the threads that are blocked in a read.
         Runtime.getRuntime().halt(0);
     }

@@ -1,11 +1,11 @@
 package dev.faultline.results;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -34,11 +34,11 @@ final class RequestRows implements DuckDBTableFunction<Object, Object, Object> {
     private final Queue<Outcome> batches = new ArrayDeque<>();
     private final Recording.Replay replay;
     private long rowsLeft;
-private int nextInBatch;
+    private int nextInBatch;
 
     private RequestRows(Recording recording, Predicate<Outcome> wanted, long rows) {
-rowsLeft = rows;
-threads = rows < MANY_ROWS ? 1 : MOST_THREADS;
+        rowsLeft = rows;
+        threads = rows < MANY_ROWS ? 1 : MOST_THREADS;
         replicas = recording.header().replicas();
         replay = recording.requests(_ -> {}, outcome -> {
             if (wanted.test(outcome)) {
@@ -48,7 +48,7 @@ threads = rows < MANY_ROWS ? 1 : MOST_THREADS;
     }
 
     /** {@code rows} is how many requests the wanted batches have. */
-static void fill(Connection connection, String table, Recording recording, Predicate<Outcome> wanted, long rows)
+    static void fill(Connection connection, String table, Recording recording, Predicate<Outcome> wanted, long rows)
             throws SQLException {
         try (var function = DuckDBFunctions.tableFunction()) {
             function.withName("recorded_" + table)

@@ -40,8 +40,8 @@ final class Tables implements AutoCloseable {
     private final Map<String, DuckDBAppender> appenders = new HashMap<>();
     private final Map<Integer, RunEvent.FaultFired> faults = new HashMap<>();
     private final SafetyCheck safety = new SafetyCheck();
-private long measuredRequests;
-private long warmupRequests;
+    private long measuredRequests;
+    private long warmupRequests;
 
     Tables(ResultFolder scratch) throws SQLException {
         // An unfinished file is thrown away, so it needs no log. What exceeds the memory limit spills to the folder.

@@ -34,12 +34,14 @@ public final class Jvm {
         });
     }
 
-    public static List<String> supervisor() {
+    /** The one process that supervises so many local replicas. */
+    public static List<String> supervisors(int replicas) {
         List<String> options = List.of(
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                "-Xms8m",
-                "-Xmx64m",
+                "-Xms16m",
+                "-Xmx" + 64 * replicas + "m",
+                HeapKeeper.OPTION,
                 "-Djdk.reflect.useNativeAccessorOnly=true");
         return command(options, "dev.faultline.replica.SupervisorMain");
     }

@@ -10,17 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * A supervisor as a child of this process. It ends when its standard input does, as its replica does in turn, so
- * neither outlives its parent, however that dies.
+ * The supervisors of all replicas, in one child of this process, since a JVM for each would slow the start. It ends when
+ * its standard input does, as the replicas do in turn, so none outlives its parent, however that dies.
  */
-final class LocalSupervisor {
+final class LocalSupervisors {
     /**
      * A terminal signals its whole process group, but the replicas must live to hand in their evidence. A signal that is
      * ignored when a JVM starts stays ignored, in its children too.
@@ -30,21 +29,22 @@ final class LocalSupervisor {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private final Storage storage;
+    private final List<Storage> storage = new ArrayList<>();
     private final Process process;
 
     /** @param onExit hears of the end of the process, whenever and however it comes */
-    LocalSupervisor(int replica, Map<Setting, String> settings, Path log, Consumer<String> onExit) throws IOException {
-        List<String> command = new ArrayList<>(Jvm.supervisor());
+    LocalSupervisors(int replicas, Map<Setting, String> settings, Path log, Consumer<String> onExit)
+            throws IOException {
+        List<String> command = new ArrayList<>(Jvm.supervisors(replicas));
         command.add(SupervisorMain.LOCAL);
-        storage = new Storage(Files.createTempDirectory("faultline-replica-" + replica + "-"));
-        var own = new HashMap<>(settings);
-        own.put(Setting.REPLICA, String.valueOf(replica));
-        own.put(Setting.STORAGE, storage.folder().toString());
         try {
-            process = launch(command, own, log, "The supervisor of replica " + replica, onExit);
+            for (int replica = 0; replica < replicas; replica++) {
+                storage.add(new Storage(Files.createTempDirectory("faultline-replica-" + replica + "-")));
+                command.add(storage.getLast().folder().toString());
+            }
+            process = launch(command, settings, log, "The replicas' supervisor", onExit);
         } catch (IOException e) {
-            storage.delete();
+            deleteStorage();
             throw e;
         }
     }
@@ -69,27 +69,25 @@ final class LocalSupervisor {
         return process.pid();
     }
 
-    /** Lets the supervisor end, also if it never reached the orchestrator. */
-    void release() {
+    /** Ends them, by force if need be and also if they never reached the orchestrator, and removes what storage is left. */
+    void end() {
         try {
             process.getOutputStream().close();
+            if (!process.waitFor(PATIENCE)) {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.destroyForcibly().waitFor();
+            }
+            deleteStorage();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** Kills a supervisor that does not end by itself, and removes the storage that a killed one leaves. */
-    void awaitGone() {
-        try {
-            if (!process.waitFor(PATIENCE)) {
-                process.descendants().forEach(ProcessHandle::destroyForcibly);
-                process.destroyForcibly().waitFor();
-            }
-            storage.delete();
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private void deleteStorage() throws IOException {
+        for (Storage folder : storage) {
+            folder.delete();
         }
     }
 }
