@@ -123,6 +123,8 @@ public final class ClassArchive {
             // A replica is killed, perhaps within a line. Each list numbers its classes anew.
             text.substring(0, text.lastIndexOf('\n') + 1)
                     .lines()
+                    // Resolving constants would link picocli, whose classes are too old to be archived after that.
+                    .filter(line -> !line.startsWith("@cp "))
                     .forEach(line -> lines.add(line.replaceFirst(" id: \\d+$", "")));
         }
         return lines;
