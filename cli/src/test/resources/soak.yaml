@@ -6,7 +6,7 @@ spec:
   algorithm: {name: pbft}
   replicas: 4
   application: {name: kv}
-  workload: {rate: 100}
+  workload: {rate: 200}
   network: {latency: 1ms, jitter: 200us}
   faultSchedule: soak
   drain: 1m

@@ -36,8 +36,8 @@ final class Footprint {
         return (role.find() ? role.group(1) : "Command") + " " + process.pid();
     }
 
-    double residentMib() throws IOException {
-        return number(Files.readString(folder.resolve("status")), "VmRSS:\\s+(\\d+)") * 1024 / MIB;
+    double peakResidentMib() throws IOException {
+        return number(Files.readString(folder.resolve("status")), "VmHWM:\\s+(\\d+)") * 1024 / MIB;
     }
 
     double threadsAndFiles() throws IOException {

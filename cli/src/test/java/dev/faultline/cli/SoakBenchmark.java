@@ -5,37 +5,62 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.faultline.model.status.Summary;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs {@code soak.yaml} on real processes for {@code -Dminutes}, and judges each process that lasts throughout. The
- * first third of the run is for compiling and for filling buffers; the last may hold little more than the second.
+ * Runs {@code soak.yaml} on real processes for 30 minutes, and judges each process that lasts throughout. The first ten
+ * are for compiling and for filling buffers.
  */
 class SoakBenchmark {
-    private static final int MINUTES = Integer.getInteger("minutes", 30);
-    private static final String ALGORITHM = System.getProperty("algorithm", "pbft");
+    private static final int MINUTES = 30;
     private static final String FILE = Outcome.ROOT + "/cli/src/test/resources/soak.yaml";
 
     /** The command, the injector, the supervisors, and the three replicas that are never killed. */
     private static final int LASTING = 6;
 
-    private record Sample(int minute, double liveHeapMib, double residentMib, double threadsAndFiles) {}
+    /** Logs fill and are cut, but a leak raises the floor. So each figure is the least of this many minutes. */
+    private static final int WINDOW = 3;
 
-    private record Measure(String name, ToDoubleFunction<Sample> value, double mostGrowth) {}
+    private interface Gauge {
+        double read(Footprint jvm) throws IOException;
+    }
 
-    private static final List<Measure> MEASURES = List.of(
-            new Measure("live heap, MiB", Sample::liveHeapMib, 1),
-            new Measure("resident, MiB", Sample::residentMib, 16),
-            new Measure("threads and open files", Sample::threadsAndFiles, 4));
+    /** Compares the windows that begin at two minutes of the run. Each map is by process. */
+    private record Measure(
+            String name,
+            Gauge gauge,
+            int earlyMinute,
+            int lateMinute,
+            double mostGrowth,
+            Map<String, Double> early,
+            Map<String, Double> late) {
 
-    private final Map<String, List<Sample>> samples = new TreeMap<>();
+        Measure(String name, Gauge gauge, int earlyMinute, int lateMinute, double mostGrowth) {
+            this(name, gauge, earlyMinute, lateMinute, mostGrowth, new TreeMap<>(), new TreeMap<>());
+        }
+
+        void sample(Footprint jvm, int minute) throws IOException {
+            int since = minute - (minute < lateMinute ? earlyMinute : lateMinute);
+            if (since >= 0 && since < WINDOW) {
+                (minute < lateMinute ? early : late).merge(jvm.name(), gauge.read(jvm), Math::min);
+            }
+        }
+
+        List<String> lasting() {
+            return early.keySet().stream().filter(late::containsKey).toList();
+        }
+    }
+
+    /** No collection is forced between the windows of resident memory, since that would hide garbage that piles up. */
+    private final List<Measure> measures = List.of(
+            new Measure("live heap, MiB", Footprint::liveHeapMib, 10, 27, 1),
+            new Measure("peak resident, MiB", Footprint::peakResidentMib, 13, 26, 16),
+            new Measure("threads and open files", Footprint::threadsAndFiles, 10, 27, 4));
 
     @TempDir
     Path folder;
@@ -43,9 +68,7 @@ class SoakBenchmark {
     @Test
     void memoryStaysFlatUnderEveryKindOfFault() throws Exception {
         Summary summary;
-        String duration = "duration=" + MINUTES + "m";
-        try (var run = new Faultline(
-                folder, List.of(), "run", FILE, "--set", duration, "--set", "algorithm.name=" + ALGORITHM, "--json")) {
+        try (var run = new Faultline(folder, List.of(), "run", FILE, "--set", "duration=" + MINUTES + "m", "--json")) {
             for (int minute = 0; minute < MINUTES; minute++) {
                 // The same point of each cycle, where no fault is on.
                 run.awaitSecond(60 * minute + 52);
@@ -53,20 +76,22 @@ class SoakBenchmark {
             }
             summary = run.finish().exited(0).summary();
         }
+
         System.out.printf(
                 "%s, %d faults, seed %d%n", summary.requests(), summary.faults().size(), summary.seed());
-        samples.values().removeIf(series -> series.size() < MINUTES * 0.9);
-        SoftAssertions.assertSoftly(softly -> samples.forEach((process, series) -> {
-            for (Measure measure : MEASURES) {
-                double middle = least(series, 1, measure);
-                double last = least(series, 2, measure);
-                System.out.printf("%-18s %-24s %7.2f %7.2f%n", process, measure.name(), middle, last);
-                softly.assertThat(last - middle)
-                        .as("growth of %s: %s, in %s", process, measure.name(), series)
+        var softly = new SoftAssertions();
+        for (Measure measure : measures) {
+            softly.assertThat(measure.lasting()).hasSize(LASTING);
+            for (String process : measure.lasting()) {
+                double early = measure.early().get(process);
+                double late = measure.late().get(process);
+                System.out.printf("%-24s %-18s %7.2f %7.2f%n", measure.name(), process, early, late);
+                softly.assertThat(late - early)
+                        .as("growth of %s: %s", process, measure.name())
                         .isLessThanOrEqualTo(measure.mostGrowth());
             }
-        }));
-        assertThat(samples).hasSize(LASTING);
+        }
+        softly.assertAll();
         assertThat(summary.requests().unconfirmed()).isZero();
         assertThat(summary.faults()).hasSizeGreaterThan(9 * MINUTES);
     }
@@ -74,23 +99,14 @@ class SoakBenchmark {
     private void sample(Faultline run, int minute) {
         for (Footprint jvm : Footprint.of(run)) {
             try {
-                double resident = jvm.residentMib();
-                double handles = jvm.threadsAndFiles();
-                var sample = new Sample(minute, jvm.liveHeapMib(), resident, handles);
-                samples.computeIfAbsent(jvm.name(), _ -> new ArrayList<>()).add(sample);
-                System.err.println(jvm.name() + " " + sample);
+                for (Measure measure : measures) {
+                    measure.sample(jvm, minute);
+                }
             } catch (IOException e) {
-                System.err.println("a process gave no sample: " + e);
+                System.out.println("A process gave no sample, as one that is killed does: "
+                        + e.getMessage().lines().findFirst().orElse(""));
             }
         }
-    }
-
-    /** Logs fill and are cut, but a leak raises the floor. */
-    private static double least(List<Sample> series, int third, Measure measure) {
-        return series.stream()
-                .filter(sample -> 3 * sample.minute() / MINUTES == third)
-                .mapToDouble(measure.value())
-                .min()
-                .orElseThrow();
+        System.out.printf("minute %d of %d%n", minute + 1, MINUTES);
     }
 }
