@@ -105,7 +105,7 @@ public final class Spool implements Recorder, AutoCloseable {
         }
     }
 
-    /** Returns once all is written. Throws {@link UncheckedIOException} if that failed, unless it was thrown before. */
+    /** Returns once all is written. Throws {@link UncheckedIOException} if that failed, whatever the run made of it. */
     @Override
     public void close() {
         lock.lock();
@@ -115,9 +115,9 @@ public final class Spool implements Recorder, AutoCloseable {
             while (!stopped) {
                 changed.awaitUninterruptibly();
             }
-            if (failure != null && !failureThrown) {
-                failureThrown = true;
-                throw failure;
+            if (failure != null) {
+                // A new one, since try-with-resources may add it to the one that record threw.
+                throw new UncheckedIOException(failure.getMessage(), new IOException(failure));
             }
         } finally {
             lock.unlock();
@@ -153,7 +153,7 @@ public final class Spool implements Recorder, AutoCloseable {
         } catch (Throwable e) { // Also an OutOfMemoryError: the run must hear of anything that ends this thread.
             failed = new UncheckedIOException(
                     folder.path() + ": recording failed (" + Failures.describe(e)
-                            + "); what was written before is kept",
+                            + "), which ended the run; what was written before is kept, and the next faultline query finishes it",
                     e instanceof IOException cause ? cause : new IOException(e));
         } finally {
             stop(failed);

@@ -105,7 +105,7 @@ final class Warnings {
                     roughly(mishap.atNs()),
                     mishap.replica(),
                     mishap.change().equals("exited") ? "exited" : "became " + mishap.change(),
-                    sentence(mishap.detail()));
+                    sentence(mishap.detail().replaceFirst(":\n", ": ")));
         }
         for (RunEvent.Lifecycle halt : history.halts()) {
             add(

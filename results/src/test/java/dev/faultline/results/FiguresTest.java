@@ -281,7 +281,7 @@ class FiguresTest {
         script.add(
                 new RunEvent.AssumptionsExceeded(1000 * MS, "2 replicas are faulty"),
                 new RunEvent.Lifecycle(1100 * MS, 1, "killed", "by a fault"),
-                new RunEvent.Lifecycle(1200 * MS, 2, "exited", "status 137\nlast lines"),
+                new RunEvent.Lifecycle(1200 * MS, 2, "exited", "status 137, after printing:\nfirst line\nlast line"),
                 new RunEvent.Distrusted(1300 * MS, 0, "it was wiped"),
                 new RunEvent.Warning("A link overflowed."),
                 new RunEvent.Warning("A link overflowed."));
@@ -295,7 +295,9 @@ class FiguresTest {
                                 .contains("fell behind: it sent 3 of 207 requests over 10ms late, by up to 50ms"),
                         text -> assertThat(text).contains("2 of 207 requests had to wait", "1 of them never were"),
                         text -> assertThat(text).contains("At 1s", "2 replicas are faulty."),
-                        text -> assertThat(text).endsWith("replica 2 exited, which no fault asked for: status 137."),
+                        text -> assertThat(text)
+                                .endsWith(
+                                        "replica 2 exited, which no fault asked for: status 137, after printing: first line."),
                         text -> assertThat(text).contains("leaves out replica 0: it was wiped."),
                         text -> assertThat(text).contains("tardy was applied 250ms later"),
                         text -> assertThat(text).contains("unheard fired, but"),

@@ -198,13 +198,14 @@ class SpoolTest {
 
     @Test
     void aFailedWriteReachesTheRunOnceAndLetsItEnd() {
-        try (Spool spool = onAFullDisk()) {
-            await().atMost(PATIENCE)
-                    .untilAsserted(() -> assertThatThrownBy(() -> spool.record(new RunEvent.Tick(1)))
-                            .isInstanceOf(UncheckedIOException.class)
-                            .hasMessageContaining("No space left on device"));
-            spool.record(new RunEvent.Ended(1, RunEvent.Ending.FAILED, "disk full"));
-        }
+        Spool spool = onAFullDisk();
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThatThrownBy(() -> spool.record(new RunEvent.Tick(1)))
+                        .isInstanceOf(UncheckedIOException.class)
+                        .hasMessageContaining("No space left on device"));
+        spool.record(new RunEvent.Ended(1, RunEvent.Ending.FAILED, "disk full"));
+
+        assertThatThrownBy(spool::close).hasMessageContaining("No space left on device");
     }
 
     @Test
