@@ -2,6 +2,7 @@
 # Finds or installs the JDK and Maven. Needs common.sh and conda.sh.
 
 JDK_VERSION=25
+JDK_PROGRAM=javac # a release builds nothing, and asks only for java
 JDK_PACKAGE=openjdk=25.0.2
 MAVEN_PACKAGE=maven=3.9.16
 USUAL_JDK_FOLDERS=/usr/lib/jvm:/usr/lib64/jvm:/usr/java:/opt:/opt/java:/opt/homebrew/opt:/usr/local/opt
@@ -12,7 +13,7 @@ USUAL_JDK_FOLDERS+=:$HOME/.sdkman/candidates/java:$HOME/.jdks:$HOME/.asdf/instal
 pick_jdk() {
   local home line
   for home; do
-    [[ -x $home/bin/javac && -r $home/release ]] || continue
+    [[ -x $home/bin/$JDK_PROGRAM && -r $home/release ]] || continue
     while read -r line; do
       if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]] && ((BASH_REMATCH[1] >= JDK_VERSION)); then
         export JAVA_HOME=$home
@@ -24,9 +25,9 @@ pick_jdk() {
 }
 
 find_jdk() {
-  local javac folder folders
+  local program folder folders
   pick_jdk "${JAVA_HOME-}" && return
-  if javac=$(command -v javac) && javac=$(readlink -f "$javac") && pick_jdk "${javac%/bin/javac}"; then return; fi
+  if program=$(command -v "$JDK_PROGRAM") && program=$(readlink -f "$program") && pick_jdk "${program%/bin/*}"; then return; fi
   IFS=: read -ra folders <<<"${FAULTLINE_JDK_FOLDERS:-$USUAL_JDK_FOLDERS}"
   for folder in "${folders[@]}"; do
     pick_jdk "$folder"/* "$folder"/*/Contents/Home "$folder"/openjdk*/libexec/openjdk.jdk/Contents/Home && return

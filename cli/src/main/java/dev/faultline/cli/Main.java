@@ -104,6 +104,7 @@ public final class Main {
                 .addSubcommand(KmemCommand.withSubcommands(terminal))
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true);
+        root.addSubcommand(new CompletionCommand(terminal, root));
         CommandLine command = parse(root, args.length > 0 && args[0].equals("help") ? asHelp(args) : args);
         if (root.isVersionHelpRequested()) {
             terminal.println("faultline " + Main.class.getPackage().getImplementationVersion());

@@ -14,6 +14,7 @@ import dev.faultline.model.planning.Planner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,6 +41,15 @@ import picocli.CommandLine.Option;
             "  faultline run examples/campaign.yaml --backend kubernetes -n bench"
         })
 final class RunCommand implements Callable<Integer> {
+    static final class Backends implements Iterable<String> {
+        static final List<String> KNOWN = List.of(Runner.LOCAL, Runner.SIM, ClusterRun.BACKEND);
+
+        @Override
+        public Iterator<String> iterator() {
+            return KNOWN.iterator();
+        }
+    }
+
     private final Terminal terminal;
 
     @Mixin
@@ -48,6 +58,7 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--backend",
             paramLabel = "NAME",
+            completionCandidates = Backends.class,
             description =
                     "local (default): a process for each replica. sim: virtual time, the same for a given seed. kubernetes: pods, with kubectl.")
     String backend = Runner.LOCAL;
@@ -162,9 +173,8 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private void checkBackend() {
-        List<String> known = List.of(Runner.LOCAL, Runner.SIM, ClusterRun.BACKEND);
-        if (!known.contains(backend)) {
-            throw Names.unknown("--backend", "backend", backend, known);
+        if (!Backends.KNOWN.contains(backend)) {
+            throw Names.unknown("--backend", "backend", backend, Backends.KNOWN);
         }
         boolean isCluster = backend.equals(ClusterRun.BACKEND);
         if (isCluster && !plugins.files.isEmpty()) {

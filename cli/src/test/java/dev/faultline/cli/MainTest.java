@@ -34,6 +34,25 @@ class MainTest {
     }
 
     @Test
+    void completionCompletesCommandsOptionsAndBackends() throws Exception {
+        Path script = Files.writeString(
+                folder.resolve("completion"), execute("completion").exited(0).out());
+        String asking = """
+                source "$0"
+                for COMP_LINE in 'faultline val' 'faultline query --j' 'faultline run --backend s'; do
+                  COMP_WORDS=($COMP_LINE) COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                  _complete_faultline
+                  echo "${COMPREPLY[@]}"
+                done""";
+
+        Process bash = new ProcessBuilder("bash", "-c", asking, script.toString())
+                .directory(folder.toFile())
+                .start();
+
+        assertThat(bash.getInputStream()).hasContent("validate\n--json\nsim");
+    }
+
+    @Test
     void validateFillsInDefaultsButNoSeedAndReadsItsOwnOutput() throws IOException {
         Outcome outcome = execute("validate", LIVE, "--json", "--set", "pods.resources.limits.cpu=2")
                 .exited(0);
