@@ -44,6 +44,7 @@ spec:
         description: An Experiment for every combination of some values, with repetitions.
         properties:
           spec:
+            description: What to run, and what to vary.
             properties:
               capacity:
                 description: Searches each repetition for the highest rate that meets
@@ -51,19 +52,28 @@ spec:
                 properties:
                   p50:
                     description: The highest median latency, such as 10ms.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   p99:
                     description: The highest 99th percentile of latency, such as 100ms.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                 type: object
+                x-kubernetes-validations:
+                - message: 'has no limit; give one, as in {p99: 100ms}'
+                  rule: has(self.p99) || has(self.p50)
               cases:
                 description: 'Settings that vary together, each a mapping of paths
                   to values. Every case meets every combination of the matrix. Default:
@@ -72,6 +82,7 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 maxItems: 10000
+                minItems: 1
                 type: array
               matrix:
                 description: 'Maps paths in the template, or faults.NAME.FIELD, to
@@ -81,10 +92,14 @@ spec:
               parallelism:
                 description: 'Runs at a time. Those that share a node slow each other
                   down. Default: 1.'
+                maximum: 256.0
+                minimum: 1.0
                 type: integer
               repetitions:
                 description: 'Runs of each combination. Repetition r has the seed
                   + r. Default: 3.'
+                maximum: 10000.0
+                minimum: 1.0
                 type: integer
               suspend:
                 description: 'True cuts off the runs that go on and starts no more;
@@ -121,22 +136,32 @@ spec:
                   drain:
                     description: 'How long outstanding requests may take once load
                       has stopped. Default: 10s.'
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   duration:
                     description: 'How long load runs after time zero, such as 1m30s.
                       Default: until stopped. May change during the run.'
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
+                    - message: must be above zero
+                      rule: type(self) in [int] || duration(self) > duration('0s')
                   faultSchedule:
                     description: The name of a FaultSchedule. On Kubernetes the run
                       waits until it exists. May change during the run.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
                   network:
                     description: The links between replicas while no fault changes
@@ -144,7 +169,7 @@ spec:
                     properties:
                       bandwidth:
                         description: The capacity of each directed link, such as 100mbit.
-                        pattern: ^(?i)[0-9]*[.]?[0-9]+[kmgt]?bit$
+                        pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 100mbit
@@ -156,7 +181,7 @@ spec:
                           bandwidth:
                             description: The capacity of each directed link, such
                               as 100mbit.
-                            pattern: ^(?i)[0-9]*[.]?[0-9]+[kmgt]?bit$
+                            pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 100mbit
@@ -164,7 +189,7 @@ spec:
                           corrupt:
                             description: The share of packets with a flipped bit,
                               which are sent again, such as 0.1%.
-                            pattern: ^[0-9]*[.]?[0-9]+%$
+                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -172,11 +197,15 @@ spec:
                           distribution:
                             description: 'The shape of the jitter: normal, uniform
                               or pareto.'
+                            enum:
+                            - normal
+                            - uniform
+                            - pareto
                             type: string
                           duplicate:
                             description: The share of packets sent twice, such as
                               1%. Needs netem.
-                            pattern: ^[0-9]*[.]?[0-9]+%$
+                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -184,24 +213,30 @@ spec:
                           jitter:
                             description: The standard deviation of the delay, such
                               as 500us.
-                            pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                            pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5ms
                                 or 20s
                               rule: type(self) in [string]
+                            - message: write a time like 5ms or 1m30s, up to 8760h
+                              rule: type(self) in [int] || duration(self) <= duration('8760h')
+                                && duration(self) >= duration('-8760h')
                           latency:
                             description: One-way delay, such as 2ms.
-                            pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                            pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5ms
                                 or 20s
                               rule: type(self) in [string]
+                            - message: write a time like 5ms or 1m30s, up to 8760h
+                              rule: type(self) in [int] || duration(self) <= duration('8760h')
+                                && duration(self) >= duration('-8760h')
                           loss:
                             description: The share of packets lost and sent again,
                               such as 0.1%.
-                            pattern: ^[0-9]*[.]?[0-9]+%$
+                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -209,7 +244,7 @@ spec:
                           reorder:
                             description: The share of packets that skip the delay,
                               such as 1%. Needs netem.
-                            pattern: ^[0-9]*[.]?[0-9]+%$
+                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -218,7 +253,7 @@ spec:
                       corrupt:
                         description: The share of packets with a flipped bit, which
                           are sent again, such as 0.1%.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -226,11 +261,15 @@ spec:
                       distribution:
                         description: 'The shape of the jitter: normal, uniform or
                           pareto.'
+                        enum:
+                        - normal
+                        - uniform
+                        - pareto
                         type: string
                       duplicate:
                         description: The share of packets sent twice, such as 1%.
                           Needs netem.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -238,26 +277,36 @@ spec:
                       engine:
                         description: 'What shapes the links: auto, netem or userspace.
                           Default: auto.'
+                        enum:
+                        - auto
+                        - netem
+                        - userspace
                         type: string
                       jitter:
                         description: The standard deviation of the delay, such as
                           500us.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       latency:
                         description: One-way delay, such as 2ms.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       loss:
                         description: The share of packets lost and sent again, such
                           as 0.1%.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -274,7 +323,7 @@ spec:
                                 bandwidth:
                                   description: The capacity of each directed link,
                                     such as 100mbit.
-                                  pattern: ^(?i)[0-9]*[.]?[0-9]+[kmgt]?bit$
+                                  pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -284,12 +333,15 @@ spec:
                                   description: Two regions, or one twice for the links
                                     inside it. Required.
                                   items:
+                                    maxLength: 63
                                     type: string
+                                  maxItems: 2
+                                  minItems: 2
                                   type: array
                                 corrupt:
                                   description: The share of packets with a flipped
                                     bit, which are sent again, such as 0.1%.
-                                  pattern: ^[0-9]*[.]?[0-9]+%$
+                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -298,11 +350,15 @@ spec:
                                 distribution:
                                   description: 'The shape of the jitter: normal, uniform
                                     or pareto.'
+                                  enum:
+                                  - normal
+                                  - uniform
+                                  - pareto
                                   type: string
                                 duplicate:
                                   description: The share of packets sent twice, such
                                     as 1%. Needs netem.
-                                  pattern: ^[0-9]*[.]?[0-9]+%$
+                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -311,24 +367,32 @@ spec:
                                 jitter:
                                   description: The standard deviation of the delay,
                                     such as 500us.
-                                  pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                                  pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
                                       5ms or 20s
                                     rule: type(self) in [string]
+                                  - message: write a time like 5ms or 1m30s, up to
+                                      8760h
+                                    rule: type(self) in [int] || duration(self) <=
+                                      duration('8760h') && duration(self) >= duration('-8760h')
                                 latency:
                                   description: One-way delay, such as 2ms.
-                                  pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                                  pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
                                       5ms or 20s
                                     rule: type(self) in [string]
+                                  - message: write a time like 5ms or 1m30s, up to
+                                      8760h
+                                    rule: type(self) in [int] || duration(self) <=
+                                      duration('8760h') && duration(self) >= duration('-8760h')
                                 loss:
                                   description: The share of packets lost and sent
                                     again, such as 0.1%.
-                                  pattern: ^[0-9]*[.]?[0-9]+%$
+                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -337,21 +401,39 @@ spec:
                                 reorder:
                                   description: The share of packets that skip the
                                     delay, such as 1%. Needs netem.
-                                  pattern: ^[0-9]*[.]?[0-9]+%$
+                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
                                       5%
                                     rule: type(self) in [string]
+                              required:
+                              - between
                               type: object
                             maxItems: 136
                             type: array
+                            x-kubernetes-validations:
+                            - message: a pair is listed twice; keep one entry, which
+                                holds in both directions
+                              rule: self.all(a, self.exists_one(b, a.between.all(end,
+                                end in b.between) && b.between[0] in a.between &&
+                                b.between[1] in a.between))
                           names:
                             description: Up to 16 names, such as [eu, us]. Required.
                               They cannot change in a run.
                             items:
+                              maxLength: 63
+                              pattern: ^\p{L}[\p{L}\d._-]{0,62}$
                               type: string
+                              x-kubernetes-validations:
+                              - message: this word cannot name a region
+                                rule: '!self.matches(''^(leader|follower|(?i:true|false))$'')'
+                            maxItems: 16
+                            minItems: 1
                             type: array
+                            x-kubernetes-validations:
+                            - message: a region is listed twice
+                              rule: self.all(a, self.exists_one(b, a == b))
                           placement:
                             description: 'Where replicas and clients are. Default:
                               round-robin. It cannot change in a run.'
@@ -360,19 +442,28 @@ spec:
                                 description: 'The regions that share the clients equally.
                                   Default: all.'
                                 items:
+                                  maxLength: 63
                                   type: string
+                                maxItems: 16
+                                minItems: 1
                                 type: array
+                                x-kubernetes-validations:
+                                - message: a region is listed twice
+                                  rule: self.all(a, self.exists_one(b, a == b))
                               replicas:
                                 description: Each replica's region, by id.
                                 items:
+                                  maxLength: 63
                                   type: string
+                                maxItems: 128
+                                minItems: 1
                                 type: array
                             type: object
                         type: object
                       reorder:
                         description: The share of packets that skip the delay, such
                           as 1%. Needs netem.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -383,41 +474,57 @@ spec:
                     properties:
                       leaderChanges:
                         description: The most leader changes.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
                         type: integer
                       longestStall:
                         description: The longest that requests may wait with none
                           confirmed, such as 5s.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       p50:
                         description: The most that the median latency may be, such
                           as 10ms.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       p99:
                         description: The most that the 99th percentile of latency
                           may be, such as 100ms.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       recovery:
                         description: The longest that the recovery from any fault
                           may take, such as 5s.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       throughput:
                         description: The fewest confirmations per second.
+                        maximum: 1.0E7
+                        minimum: 0.0
                         type: number
                     type: object
                   pods:
@@ -425,18 +532,537 @@ spec:
                       has a meaning.
                     properties:
                       affinity:
-                        description: Scheduling constraints, as in a Pod.
+                        description: Scheduling constraints, as in a Pod, but within
+                          its namespace.
+                        properties:
+                          nodeAffinity:
+                            description: The nodes to run on.
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                description: What a node should match.
+                                items:
+                                  properties:
+                                    preference:
+                                      description: What the node should match. Required.
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements on the node's
+                                            labels.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchFields:
+                                          description: Requirements on the node's
+                                            fields.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                      type: object
+                                    weight:
+                                      description: From 1 to 100. Required.
+                                      maximum: 100.0
+                                      minimum: 1.0
+                                      type: integer
+                                  required:
+                                  - weight
+                                  - preference
+                                  type: object
+                                type: array
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                description: What a node must match.
+                                properties:
+                                  nodeSelectorTerms:
+                                    description: One of these must match. Required.
+                                    items:
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements on the node's
+                                            labels.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchFields:
+                                          description: Requirements on the node's
+                                            fields.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                      type: object
+                                    type: array
+                                required:
+                                - nodeSelectorTerms
+                                type: object
+                            type: object
+                          podAffinity:
+                            description: The pods to run near.
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                description: Each of these should hold.
+                                items:
+                                  properties:
+                                    podAffinityTerm:
+                                      description: What should hold. Required.
+                                      properties:
+                                        labelSelector:
+                                          description: Selects pods of this namespace.
+                                          properties:
+                                            matchExpressions:
+                                              description: Requirements on their labels.
+                                              items:
+                                                properties:
+                                                  key:
+                                                    description: The label or the
+                                                      field. Required.
+                                                    type: string
+                                                  operator:
+                                                    description: How it relates to
+                                                      the values. Required.
+                                                    enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                    type: string
+                                                  values:
+                                                    description: What it is compared
+                                                      with.
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              description: The labels that they have.
+                                              type: object
+                                          type: object
+                                        matchLabelKeys:
+                                          description: Labels in which those pods
+                                            must equal this one.
+                                          items:
+                                            type: string
+                                          type: array
+                                        mismatchLabelKeys:
+                                          description: Labels in which those pods
+                                            must differ from this one.
+                                          items:
+                                            type: string
+                                          type: array
+                                        namespaceSelector:
+                                          description: 'Refused: a run does not reach
+                                            other namespaces.'
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-validations:
+                                          - message: a run does not reach other namespaces;
+                                              remove it
+                                            rule: 'false'
+                                        namespaces:
+                                          description: 'Refused: a run does not reach
+                                            other namespaces.'
+                                          items:
+                                            type: string
+                                          type: array
+                                          x-kubernetes-validations:
+                                          - message: a run does not reach other namespaces;
+                                              remove it
+                                            rule: 'false'
+                                        topologyKey:
+                                          description: The node label whose value
+                                            says what is near. Required.
+                                          type: string
+                                      required:
+                                      - topologyKey
+                                      type: object
+                                    weight:
+                                      description: From 1 to 100. Required.
+                                      maximum: 100.0
+                                      minimum: 1.0
+                                      type: integer
+                                  required:
+                                  - weight
+                                  - podAffinityTerm
+                                  type: object
+                                type: array
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                description: Each of these must hold.
+                                items:
+                                  properties:
+                                    labelSelector:
+                                      description: Selects pods of this namespace.
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements on their labels.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          description: The labels that they have.
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      description: Labels in which those pods must
+                                        equal this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      description: Labels in which those pods must
+                                        differ from this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    namespaces:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    topologyKey:
+                                      description: The node label whose value says
+                                        what is near. Required.
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                type: array
+                            type: object
+                          podAntiAffinity:
+                            description: The pods to keep away from.
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                description: Each of these should hold.
+                                items:
+                                  properties:
+                                    podAffinityTerm:
+                                      description: What should hold. Required.
+                                      properties:
+                                        labelSelector:
+                                          description: Selects pods of this namespace.
+                                          properties:
+                                            matchExpressions:
+                                              description: Requirements on their labels.
+                                              items:
+                                                properties:
+                                                  key:
+                                                    description: The label or the
+                                                      field. Required.
+                                                    type: string
+                                                  operator:
+                                                    description: How it relates to
+                                                      the values. Required.
+                                                    enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                    type: string
+                                                  values:
+                                                    description: What it is compared
+                                                      with.
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              description: The labels that they have.
+                                              type: object
+                                          type: object
+                                        matchLabelKeys:
+                                          description: Labels in which those pods
+                                            must equal this one.
+                                          items:
+                                            type: string
+                                          type: array
+                                        mismatchLabelKeys:
+                                          description: Labels in which those pods
+                                            must differ from this one.
+                                          items:
+                                            type: string
+                                          type: array
+                                        namespaceSelector:
+                                          description: 'Refused: a run does not reach
+                                            other namespaces.'
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-validations:
+                                          - message: a run does not reach other namespaces;
+                                              remove it
+                                            rule: 'false'
+                                        namespaces:
+                                          description: 'Refused: a run does not reach
+                                            other namespaces.'
+                                          items:
+                                            type: string
+                                          type: array
+                                          x-kubernetes-validations:
+                                          - message: a run does not reach other namespaces;
+                                              remove it
+                                            rule: 'false'
+                                        topologyKey:
+                                          description: The node label whose value
+                                            says what is near. Required.
+                                          type: string
+                                      required:
+                                      - topologyKey
+                                      type: object
+                                    weight:
+                                      description: From 1 to 100. Required.
+                                      maximum: 100.0
+                                      minimum: 1.0
+                                      type: integer
+                                  required:
+                                  - weight
+                                  - podAffinityTerm
+                                  type: object
+                                type: array
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                description: Each of these must hold.
+                                items:
+                                  properties:
+                                    labelSelector:
+                                      description: Selects pods of this namespace.
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements on their labels.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          description: The labels that they have.
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      description: Labels in which those pods must
+                                        equal this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      description: Labels in which those pods must
+                                        differ from this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    namespaces:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    topologyKey:
+                                      description: The node label whose value says
+                                        what is near. Required.
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                type: array
+                            type: object
                         type: object
-                        x-kubernetes-preserve-unknown-fields: true
                       image:
                         description: 'The image of the replicas and the orchestrator.
                           Default: the chart''s.'
+                        pattern: ^\S+$
                         type: string
                       imagePullSecrets:
                         description: The Secrets to pull the image with, as in a Pod.
                         items:
+                          properties:
+                            name:
+                              description: A Secret of this namespace. Required.
+                              type: string
+                          required:
+                          - name
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
                         type: array
                       jvmOptions:
                         description: Options for each replica's JVM, one an entry,
@@ -452,18 +1078,62 @@ spec:
                       resources:
                         description: A replica container's requests and limits, as
                           in a Pod.
+                        properties:
+                          limits:
+                            additionalProperties:
+                              minimum: 0.0
+                              pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: The most that it may use. CPU throttling
+                              is measured as latency.
+                            type: object
+                          requests:
+                            additionalProperties:
+                              minimum: 0.0
+                              pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: 'What it is promised, such as {cpu: 500m,
+                              memory: 1Gi}.'
+                            type: object
                         type: object
-                        x-kubernetes-preserve-unknown-fields: true
                       tolerations:
                         description: The taints to tolerate, as in a Pod.
                         items:
+                          properties:
+                            effect:
+                              description: 'The taint''s effect. Default: any.'
+                              enum:
+                              - NoSchedule
+                              - PreferNoSchedule
+                              - NoExecute
+                              - ''
+                              type: string
+                            key:
+                              description: 'The taint''s key. Default: any.'
+                              type: string
+                            operator:
+                              description: 'Equal, or Exists for any value. Default:
+                                Equal.'
+                              enum:
+                              - Equal
+                              - Exists
+                              - ''
+                              type: string
+                            tolerationSeconds:
+                              description: 'How long to stay on a node with a NoExecute
+                                taint. Default: for good.'
+                              type: integer
+                            value:
+                              description: The taint's value.
+                              type: string
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
                         type: array
                     type: object
                   replicas:
                     description: 'n, the number of replicas. Default: the fewest that
                       tolerate f faults.'
+                    maximum: 128.0
+                    minimum: 1.0
                     type: integer
                   seed:
                     description: 'Decides load, fault and protocol randomness. Default:
@@ -492,6 +1162,8 @@ spec:
                   tolerate:
                     description: 'f, the number of faulty replicas to tolerate. Default:
                       the most that n allows, or 1 without replicas.'
+                    maximum: 127.0
+                    minimum: 0.0
                     type: integer
                   vmi:
                     description: The sidecar that injects memory faults.
@@ -505,38 +1177,59 @@ spec:
                   warmup:
                     description: 'How long load runs before time zero, such as 5s.
                       Default: 5s.'
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   workload:
                     description: The load that the clients offer.
                     properties:
                       arrivals:
                         description: 'The gaps between requests in an open loop: constant,
                           uniform, normal or poisson. Default: poisson.'
+                        enum:
+                        - constant
+                        - uniform
+                        - normal
+                        - poisson
                         type: string
                       clients:
                         description: 'The most client identities, each with one request
                           outstanding. Default: as many as it takes.'
+                        maximum: 1000000.0
+                        minimum: 1.0
                         type: integer
                       concurrency:
                         description: 'Closed loop: requests in flight. Instead of
                           rate.'
+                        maximum: 1000000.0
+                        minimum: 1.0
                         type: integer
                       generators:
-                        description: 'Processes or pods that share the load, up to
-                          16. The first is the orchestrator. Default: 1.'
+                        description: Load-generating processes or pods. Only 1 is
+                          supported in this version.
+                        maximum: 128.0
+                        minimum: 1.0
                         type: integer
                       payloadBytes:
                         description: 'The size of a request''s payload, up to 1048576.
                           Default: 128.'
+                        maximum: 1048576.0
+                        minimum: 0.0
                         type: integer
                       rate:
                         description: 'Open loop: requests per second. Default: 100.
                           May change during the run.'
+                        maximum: 1.0E7
+                        minimum: 0.0
                         type: number
+                        x-kubernetes-validations:
+                        - message: give at least 0.001
+                          rule: self == 0.0 || self >= 0.001
                       stages:
                         description: The rate over time, in rising order of time.
                           May change during the run.
@@ -545,16 +1238,27 @@ spec:
                             at:
                               description: When the rate changes, from time zero,
                                 such as 30s.
-                              pattern: ^(start|([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+)$
+                              pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5ms
                                   or 20s
                                 rule: type(self) in [string]
+                              - message: write a time like 5ms or 1m30s, up to 8760h
+                                rule: type(self) in [int] || duration(self) <= duration('8760h')
+                                  && duration(self) >= duration('-8760h')
                             rate:
                               description: Requests per second from then on; 0 pauses
                                 the load.
+                              maximum: 1.0E7
+                              minimum: 0.0
                               type: number
+                              x-kubernetes-validations:
+                              - message: give at least 0.001
+                                rule: self == 0.0 || self >= 0.001
+                          required:
+                          - at
+                          - rate
                           type: object
                         maxItems: 10000
                         type: array
@@ -564,22 +1268,29 @@ spec:
             - template
             type: object
           status:
+            description: What the operator has seen of it.
             properties:
               conditions:
                 description: Ready, Complete and Passed.
                 items:
                   properties:
                     lastTransitionTime:
+                      description: When status last changed.
                       type: string
                     message:
+                      description: Why, and what to do about a problem.
                       type: string
                     observedGeneration:
+                      description: The generation of the spec that it describes.
                       type: integer
                     reason:
+                      description: Why, in one word.
                       type: string
                     status:
+                      description: True, False or Unknown.
                       type: string
                     type:
+                      description: The condition's name.
                       type: string
                   required:
                   - type

@@ -59,6 +59,7 @@ spec:
         description: One run of a replication algorithm under load and faults.
         properties:
           spec:
+            description: What runs, and under what load.
             properties:
               algorithm:
                 description: The replication algorithm. Required.
@@ -89,22 +90,32 @@ spec:
               drain:
                 description: 'How long outstanding requests may take once load has
                   stopped. Default: 10s.'
-                pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
                   rule: type(self) in [string]
+                - message: write a time like 5ms or 1m30s, up to 8760h
+                  rule: type(self) in [int] || duration(self) <= duration('8760h')
+                    && duration(self) >= duration('-8760h')
               duration:
                 description: 'How long load runs after time zero, such as 1m30s. Default:
                   until stopped. May change during the run.'
-                pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
                   rule: type(self) in [string]
+                - message: write a time like 5ms or 1m30s, up to 8760h
+                  rule: type(self) in [int] || duration(self) <= duration('8760h')
+                    && duration(self) >= duration('-8760h')
+                - message: must be above zero
+                  rule: type(self) in [int] || duration(self) > duration('0s')
               faultSchedule:
                 description: The name of a FaultSchedule. On Kubernetes the run waits
                   until it exists. May change during the run.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
               network:
                 description: The links between replicas while no fault changes them.
@@ -112,7 +123,7 @@ spec:
                 properties:
                   bandwidth:
                     description: The capacity of each directed link, such as 100mbit.
-                    pattern: ^(?i)[0-9]*[.]?[0-9]+[kmgt]?bit$
+                    pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 100mbit
@@ -123,7 +134,7 @@ spec:
                     properties:
                       bandwidth:
                         description: The capacity of each directed link, such as 100mbit.
-                        pattern: ^(?i)[0-9]*[.]?[0-9]+[kmgt]?bit$
+                        pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 100mbit
@@ -131,7 +142,7 @@ spec:
                       corrupt:
                         description: The share of packets with a flipped bit, which
                           are sent again, such as 0.1%.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -139,11 +150,15 @@ spec:
                       distribution:
                         description: 'The shape of the jitter: normal, uniform or
                           pareto.'
+                        enum:
+                        - normal
+                        - uniform
+                        - pareto
                         type: string
                       duplicate:
                         description: The share of packets sent twice, such as 1%.
                           Needs netem.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -151,22 +166,28 @@ spec:
                       jitter:
                         description: The standard deviation of the delay, such as
                           500us.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       latency:
                         description: One-way delay, such as 2ms.
-                        pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
                           rule: type(self) in [string]
+                        - message: write a time like 5ms or 1m30s, up to 8760h
+                          rule: type(self) in [int] || duration(self) <= duration('8760h')
+                            && duration(self) >= duration('-8760h')
                       loss:
                         description: The share of packets lost and sent again, such
                           as 0.1%.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -174,7 +195,7 @@ spec:
                       reorder:
                         description: The share of packets that skip the delay, such
                           as 1%. Needs netem.
-                        pattern: ^[0-9]*[.]?[0-9]+%$
+                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -183,18 +204,22 @@ spec:
                   corrupt:
                     description: The share of packets with a flipped bit, which are
                       sent again, such as 0.1%.
-                    pattern: ^[0-9]*[.]?[0-9]+%$
+                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
                       rule: type(self) in [string]
                   distribution:
                     description: 'The shape of the jitter: normal, uniform or pareto.'
+                    enum:
+                    - normal
+                    - uniform
+                    - pareto
                     type: string
                   duplicate:
                     description: The share of packets sent twice, such as 1%. Needs
                       netem.
-                    pattern: ^[0-9]*[.]?[0-9]+%$
+                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
@@ -202,25 +227,35 @@ spec:
                   engine:
                     description: 'What shapes the links: auto, netem or userspace.
                       Default: auto.'
+                    enum:
+                    - auto
+                    - netem
+                    - userspace
                     type: string
                   jitter:
                     description: The standard deviation of the delay, such as 500us.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   latency:
                     description: One-way delay, such as 2ms.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   loss:
                     description: The share of packets lost and sent again, such as
                       0.1%.
-                    pattern: ^[0-9]*[.]?[0-9]+%$
+                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
@@ -237,7 +272,7 @@ spec:
                             bandwidth:
                               description: The capacity of each directed link, such
                                 as 100mbit.
-                              pattern: ^(?i)[0-9]*[.]?[0-9]+[kmgt]?bit$
+                              pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 100mbit
@@ -246,12 +281,15 @@ spec:
                               description: Two regions, or one twice for the links
                                 inside it. Required.
                               items:
+                                maxLength: 63
                                 type: string
+                              maxItems: 2
+                              minItems: 2
                               type: array
                             corrupt:
                               description: The share of packets with a flipped bit,
                                 which are sent again, such as 0.1%.
-                              pattern: ^[0-9]*[.]?[0-9]+%$
+                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
@@ -259,11 +297,15 @@ spec:
                             distribution:
                               description: 'The shape of the jitter: normal, uniform
                                 or pareto.'
+                              enum:
+                              - normal
+                              - uniform
+                              - pareto
                               type: string
                             duplicate:
                               description: The share of packets sent twice, such as
                                 1%. Needs netem.
-                              pattern: ^[0-9]*[.]?[0-9]+%$
+                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
@@ -271,24 +313,30 @@ spec:
                             jitter:
                               description: The standard deviation of the delay, such
                                 as 500us.
-                              pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                              pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5ms
                                   or 20s
                                 rule: type(self) in [string]
+                              - message: write a time like 5ms or 1m30s, up to 8760h
+                                rule: type(self) in [int] || duration(self) <= duration('8760h')
+                                  && duration(self) >= duration('-8760h')
                             latency:
                               description: One-way delay, such as 2ms.
-                              pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                              pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5ms
                                   or 20s
                                 rule: type(self) in [string]
+                              - message: write a time like 5ms or 1m30s, up to 8760h
+                                rule: type(self) in [int] || duration(self) <= duration('8760h')
+                                  && duration(self) >= duration('-8760h')
                             loss:
                               description: The share of packets lost and sent again,
                                 such as 0.1%.
-                              pattern: ^[0-9]*[.]?[0-9]+%$
+                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
@@ -296,20 +344,38 @@ spec:
                             reorder:
                               description: The share of packets that skip the delay,
                                 such as 1%. Needs netem.
-                              pattern: ^[0-9]*[.]?[0-9]+%$
+                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
                                 rule: type(self) in [string]
+                          required:
+                          - between
                           type: object
                         maxItems: 136
                         type: array
+                        x-kubernetes-validations:
+                        - message: a pair is listed twice; keep one entry, which holds
+                            in both directions
+                          rule: self.all(a, self.exists_one(b, a.between.all(end,
+                            end in b.between) && b.between[0] in a.between && b.between[1]
+                            in a.between))
                       names:
                         description: Up to 16 names, such as [eu, us]. Required. They
                           cannot change in a run.
                         items:
+                          maxLength: 63
+                          pattern: ^\p{L}[\p{L}\d._-]{0,62}$
                           type: string
+                          x-kubernetes-validations:
+                          - message: this word cannot name a region
+                            rule: '!self.matches(''^(leader|follower|(?i:true|false))$'')'
+                        maxItems: 16
+                        minItems: 1
                         type: array
+                        x-kubernetes-validations:
+                        - message: a region is listed twice
+                          rule: self.all(a, self.exists_one(b, a == b))
                       placement:
                         description: 'Where replicas and clients are. Default: round-robin.
                           It cannot change in a run.'
@@ -318,19 +384,48 @@ spec:
                             description: 'The regions that share the clients equally.
                               Default: all.'
                             items:
+                              maxLength: 63
                               type: string
+                            maxItems: 16
+                            minItems: 1
                             type: array
+                            x-kubernetes-validations:
+                            - message: a region is listed twice
+                              rule: self.all(a, self.exists_one(b, a == b))
                           replicas:
                             description: Each replica's region, by id.
                             items:
+                              maxLength: 63
                               type: string
+                            maxItems: 128
+                            minItems: 1
                             type: array
                         type: object
+                    required:
+                    - names
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .links
+                      message: names a region that is not in names
+                      rule: '!has(self.links) || self.links.all(link, link.between.all(end,
+                        end in self.names))'
+                    - fieldPath: .links
+                      message: 'needs an entry for each pair of regions, such as {between:
+                        [eu, us], latency: 40ms}'
+                      rule: self.names.all(a, self.names.all(b, a == b || has(self.links)
+                        && self.links.exists(link, a in link.between && b in link.between)))
+                    - fieldPath: .placement.clients
+                      message: names a region that is not in names
+                      rule: '!has(self.placement) || !has(self.placement.clients)
+                        || self.placement.clients.all(region, region in self.names)'
+                    - fieldPath: .placement.replicas
+                      message: names a region that is not in names
+                      rule: '!has(self.placement) || !has(self.placement.replicas)
+                        || self.placement.replicas.all(region, region in self.names)'
                   reorder:
                     description: The share of packets that skip the delay, such as
                       1%. Needs netem.
-                    pattern: ^[0-9]*[.]?[0-9]+%$
+                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
@@ -341,41 +436,57 @@ spec:
                 properties:
                   leaderChanges:
                     description: The most leader changes.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
                     type: integer
                   longestStall:
                     description: The longest that requests may wait with none confirmed,
                       such as 5s.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   p50:
                     description: The most that the median latency may be, such as
                       10ms.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   p99:
                     description: The most that the 99th percentile of latency may
                       be, such as 100ms.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   recovery:
                     description: The longest that the recovery from any fault may
                       take, such as 5s.
-                    pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
                       rule: type(self) in [string]
+                    - message: write a time like 5ms or 1m30s, up to 8760h
+                      rule: type(self) in [int] || duration(self) <= duration('8760h')
+                        && duration(self) >= duration('-8760h')
                   throughput:
                     description: The fewest confirmations per second.
+                    maximum: 1.0E7
+                    minimum: 0.0
                     type: number
                 type: object
               pods:
@@ -383,18 +494,525 @@ spec:
                   a meaning.
                 properties:
                   affinity:
-                    description: Scheduling constraints, as in a Pod.
+                    description: Scheduling constraints, as in a Pod, but within its
+                      namespace.
+                    properties:
+                      nodeAffinity:
+                        description: The nodes to run on.
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            description: What a node should match.
+                            items:
+                              properties:
+                                preference:
+                                  description: What the node should match. Required.
+                                  properties:
+                                    matchExpressions:
+                                      description: Requirements on the node's labels.
+                                      items:
+                                        properties:
+                                          key:
+                                            description: The label or the field. Required.
+                                            type: string
+                                          operator:
+                                            description: How it relates to the values.
+                                              Required.
+                                            enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                            type: string
+                                          values:
+                                            description: What it is compared with.
+                                            items:
+                                              type: string
+                                            type: array
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                    matchFields:
+                                      description: Requirements on the node's fields.
+                                      items:
+                                        properties:
+                                          key:
+                                            description: The label or the field. Required.
+                                            type: string
+                                          operator:
+                                            description: How it relates to the values.
+                                              Required.
+                                            enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                            type: string
+                                          values:
+                                            description: What it is compared with.
+                                            items:
+                                              type: string
+                                            type: array
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                  type: object
+                                weight:
+                                  description: From 1 to 100. Required.
+                                  maximum: 100.0
+                                  minimum: 1.0
+                                  type: integer
+                              required:
+                              - weight
+                              - preference
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            description: What a node must match.
+                            properties:
+                              nodeSelectorTerms:
+                                description: One of these must match. Required.
+                                items:
+                                  properties:
+                                    matchExpressions:
+                                      description: Requirements on the node's labels.
+                                      items:
+                                        properties:
+                                          key:
+                                            description: The label or the field. Required.
+                                            type: string
+                                          operator:
+                                            description: How it relates to the values.
+                                              Required.
+                                            enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                            type: string
+                                          values:
+                                            description: What it is compared with.
+                                            items:
+                                              type: string
+                                            type: array
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                    matchFields:
+                                      description: Requirements on the node's fields.
+                                      items:
+                                        properties:
+                                          key:
+                                            description: The label or the field. Required.
+                                            type: string
+                                          operator:
+                                            description: How it relates to the values.
+                                              Required.
+                                            enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                            type: string
+                                          values:
+                                            description: What it is compared with.
+                                            items:
+                                              type: string
+                                            type: array
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                  type: object
+                                type: array
+                            required:
+                            - nodeSelectorTerms
+                            type: object
+                        type: object
+                      podAffinity:
+                        description: The pods to run near.
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            description: Each of these should hold.
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  description: What should hold. Required.
+                                  properties:
+                                    labelSelector:
+                                      description: Selects pods of this namespace.
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements on their labels.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          description: The labels that they have.
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      description: Labels in which those pods must
+                                        equal this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      description: Labels in which those pods must
+                                        differ from this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    namespaces:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    topologyKey:
+                                      description: The node label whose value says
+                                        what is near. Required.
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                weight:
+                                  description: From 1 to 100. Required.
+                                  maximum: 100.0
+                                  minimum: 1.0
+                                  type: integer
+                              required:
+                              - weight
+                              - podAffinityTerm
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            description: Each of these must hold.
+                            items:
+                              properties:
+                                labelSelector:
+                                  description: Selects pods of this namespace.
+                                  properties:
+                                    matchExpressions:
+                                      description: Requirements on their labels.
+                                      items:
+                                        properties:
+                                          key:
+                                            description: The label or the field. Required.
+                                            type: string
+                                          operator:
+                                            description: How it relates to the values.
+                                              Required.
+                                            enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                            type: string
+                                          values:
+                                            description: What it is compared with.
+                                            items:
+                                              type: string
+                                            type: array
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: The labels that they have.
+                                      type: object
+                                  type: object
+                                matchLabelKeys:
+                                  description: Labels in which those pods must equal
+                                    this one.
+                                  items:
+                                    type: string
+                                  type: array
+                                mismatchLabelKeys:
+                                  description: Labels in which those pods must differ
+                                    from this one.
+                                  items:
+                                    type: string
+                                  type: array
+                                namespaceSelector:
+                                  description: 'Refused: a run does not reach other
+                                    namespaces.'
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-validations:
+                                  - message: a run does not reach other namespaces;
+                                      remove it
+                                    rule: 'false'
+                                namespaces:
+                                  description: 'Refused: a run does not reach other
+                                    namespaces.'
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-validations:
+                                  - message: a run does not reach other namespaces;
+                                      remove it
+                                    rule: 'false'
+                                topologyKey:
+                                  description: The node label whose value says what
+                                    is near. Required.
+                                  type: string
+                              required:
+                              - topologyKey
+                              type: object
+                            type: array
+                        type: object
+                      podAntiAffinity:
+                        description: The pods to keep away from.
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            description: Each of these should hold.
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  description: What should hold. Required.
+                                  properties:
+                                    labelSelector:
+                                      description: Selects pods of this namespace.
+                                      properties:
+                                        matchExpressions:
+                                          description: Requirements on their labels.
+                                          items:
+                                            properties:
+                                              key:
+                                                description: The label or the field.
+                                                  Required.
+                                                type: string
+                                              operator:
+                                                description: How it relates to the
+                                                  values. Required.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: What it is compared with.
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          description: The labels that they have.
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      description: Labels in which those pods must
+                                        equal this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      description: Labels in which those pods must
+                                        differ from this one.
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    namespaces:
+                                      description: 'Refused: a run does not reach
+                                        other namespaces.'
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-validations:
+                                      - message: a run does not reach other namespaces;
+                                          remove it
+                                        rule: 'false'
+                                    topologyKey:
+                                      description: The node label whose value says
+                                        what is near. Required.
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                weight:
+                                  description: From 1 to 100. Required.
+                                  maximum: 100.0
+                                  minimum: 1.0
+                                  type: integer
+                              required:
+                              - weight
+                              - podAffinityTerm
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            description: Each of these must hold.
+                            items:
+                              properties:
+                                labelSelector:
+                                  description: Selects pods of this namespace.
+                                  properties:
+                                    matchExpressions:
+                                      description: Requirements on their labels.
+                                      items:
+                                        properties:
+                                          key:
+                                            description: The label or the field. Required.
+                                            type: string
+                                          operator:
+                                            description: How it relates to the values.
+                                              Required.
+                                            enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                            type: string
+                                          values:
+                                            description: What it is compared with.
+                                            items:
+                                              type: string
+                                            type: array
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: The labels that they have.
+                                      type: object
+                                  type: object
+                                matchLabelKeys:
+                                  description: Labels in which those pods must equal
+                                    this one.
+                                  items:
+                                    type: string
+                                  type: array
+                                mismatchLabelKeys:
+                                  description: Labels in which those pods must differ
+                                    from this one.
+                                  items:
+                                    type: string
+                                  type: array
+                                namespaceSelector:
+                                  description: 'Refused: a run does not reach other
+                                    namespaces.'
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-validations:
+                                  - message: a run does not reach other namespaces;
+                                      remove it
+                                    rule: 'false'
+                                namespaces:
+                                  description: 'Refused: a run does not reach other
+                                    namespaces.'
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-validations:
+                                  - message: a run does not reach other namespaces;
+                                      remove it
+                                    rule: 'false'
+                                topologyKey:
+                                  description: The node label whose value says what
+                                    is near. Required.
+                                  type: string
+                              required:
+                              - topologyKey
+                              type: object
+                            type: array
+                        type: object
                     type: object
-                    x-kubernetes-preserve-unknown-fields: true
                   image:
                     description: 'The image of the replicas and the orchestrator.
                       Default: the chart''s.'
+                    pattern: ^\S+$
                     type: string
                   imagePullSecrets:
                     description: The Secrets to pull the image with, as in a Pod.
                     items:
+                      properties:
+                        name:
+                          description: A Secret of this namespace. Required.
+                          type: string
+                      required:
+                      - name
                       type: object
-                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   jvmOptions:
                     description: Options for each replica's JVM, one an entry, such
@@ -410,18 +1028,61 @@ spec:
                   resources:
                     description: A replica container's requests and limits, as in
                       a Pod.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          minimum: 0.0
+                          pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: The most that it may use. CPU throttling is measured
+                          as latency.
+                        type: object
+                      requests:
+                        additionalProperties:
+                          minimum: 0.0
+                          pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: 'What it is promised, such as {cpu: 500m, memory:
+                          1Gi}.'
+                        type: object
                     type: object
-                    x-kubernetes-preserve-unknown-fields: true
                   tolerations:
                     description: The taints to tolerate, as in a Pod.
                     items:
+                      properties:
+                        effect:
+                          description: 'The taint''s effect. Default: any.'
+                          enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                          - ''
+                          type: string
+                        key:
+                          description: 'The taint''s key. Default: any.'
+                          type: string
+                        operator:
+                          description: 'Equal, or Exists for any value. Default: Equal.'
+                          enum:
+                          - Equal
+                          - Exists
+                          - ''
+                          type: string
+                        tolerationSeconds:
+                          description: 'How long to stay on a node with a NoExecute
+                            taint. Default: for good.'
+                          type: integer
+                        value:
+                          description: The taint's value.
+                          type: string
                       type: object
-                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                 type: object
               replicas:
                 description: 'n, the number of replicas. Default: the fewest that
                   tolerate f faults.'
+                maximum: 128.0
+                minimum: 1.0
                 type: integer
               seed:
                 description: 'Decides load, fault and protocol randomness. Default:
@@ -450,6 +1111,8 @@ spec:
               tolerate:
                 description: 'f, the number of faulty replicas to tolerate. Default:
                   the most that n allows, or 1 without replicas.'
+                maximum: 127.0
+                minimum: 0.0
                 type: integer
               vmi:
                 description: The sidecar that injects memory faults.
@@ -463,37 +1126,58 @@ spec:
               warmup:
                 description: 'How long load runs before time zero, such as 5s. Default:
                   5s.'
-                pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
                   rule: type(self) in [string]
+                - message: write a time like 5ms or 1m30s, up to 8760h
+                  rule: type(self) in [int] || duration(self) <= duration('8760h')
+                    && duration(self) >= duration('-8760h')
               workload:
                 description: The load that the clients offer.
                 properties:
                   arrivals:
                     description: 'The gaps between requests in an open loop: constant,
                       uniform, normal or poisson. Default: poisson.'
+                    enum:
+                    - constant
+                    - uniform
+                    - normal
+                    - poisson
                     type: string
                   clients:
                     description: 'The most client identities, each with one request
                       outstanding. Default: as many as it takes.'
+                    maximum: 1000000.0
+                    minimum: 1.0
                     type: integer
                   concurrency:
                     description: 'Closed loop: requests in flight. Instead of rate.'
+                    maximum: 1000000.0
+                    minimum: 1.0
                     type: integer
                   generators:
-                    description: 'Processes or pods that share the load, up to 16.
-                      The first is the orchestrator. Default: 1.'
+                    description: Load-generating processes or pods. Only 1 is supported
+                      in this version.
+                    maximum: 128.0
+                    minimum: 1.0
                     type: integer
                   payloadBytes:
                     description: 'The size of a request''s payload, up to 1048576.
                       Default: 128.'
+                    maximum: 1048576.0
+                    minimum: 0.0
                     type: integer
                   rate:
                     description: 'Open loop: requests per second. Default: 100. May
                       change during the run.'
+                    maximum: 1.0E7
+                    minimum: 0.0
                     type: number
+                    x-kubernetes-validations:
+                    - message: give at least 0.001
+                      rule: self == 0.0 || self >= 0.001
                   stages:
                     description: The rate over time, in rising order of time. May
                       change during the run.
@@ -502,24 +1186,59 @@ spec:
                         at:
                           description: When the rate changes, from time zero, such
                             as 30s.
-                          pattern: ^(start|([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+)$
+                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
                             rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
                         rate:
                           description: Requests per second from then on; 0 pauses
                             the load.
+                          maximum: 1.0E7
+                          minimum: 0.0
                           type: number
+                          x-kubernetes-validations:
+                          - message: give at least 0.001
+                            rule: self == 0.0 || self >= 0.001
+                      required:
+                      - at
+                      - rate
                       type: object
                     maxItems: 10000
                     type: array
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .rate
+                  message: 0 offers no load; give a rate above 0, or use stages to
+                    pause the load
+                  rule: '!has(self.rate) || self.rate > 0.0 || has(self.stages) &&
+                    size(self.stages) > 0'
+                - fieldPath: .rate
+                  message: belongs to an open loop, and concurrency asks for a closed
+                    one; remove one of them
+                  rule: '!has(self.concurrency) || !has(self.rate)'
+                - fieldPath: .arrivals
+                  message: belongs to an open loop, and concurrency asks for a closed
+                    one; remove one of them
+                  rule: '!has(self.concurrency) || !has(self.arrivals)'
+                - fieldPath: .stages
+                  message: belongs to an open loop, and concurrency asks for a closed
+                    one; remove one of them
+                  rule: '!has(self.concurrency) || !has(self.stages)'
+                - fieldPath: .clients
+                  message: too few to keep that many requests in flight; raise clients,
+                    or lower concurrency
+                  rule: '!has(self.clients) || !has(self.concurrency) || self.clients
+                    >= self.concurrency'
             required:
             - algorithm
             type: object
           status:
+            description: What the operator has seen of it.
             properties:
               activeFaults:
                 description: The names of the faults that are on now.
@@ -529,16 +1248,22 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
+                      description: When status last changed.
                       type: string
                     message:
+                      description: Why, and what to do about a problem.
                       type: string
                     observedGeneration:
+                      description: The generation of the spec that it describes.
                       type: integer
                     reason:
+                      description: Why, in one word.
                       type: string
                     status:
+                      description: True, False or Unknown.
                       type: string
                     type:
+                      description: The condition's name.
                       type: string
                   required:
                   - type
@@ -553,14 +1278,19 @@ spec:
                 items:
                   properties:
                     message:
+                      description: Why it waits, or why it failed.
                       type: string
                     name:
+                      description: As in the schedule.
                       type: string
                     replicas:
+                      description: The ids that its target stands for.
                       items:
                         type: integer
                       type: array
                     state:
+                      description: Active only once every replica that it concerns
+                        has confirmed it.
                       enum:
                       - Active
                       - Failed
@@ -577,8 +1307,10 @@ spec:
                     description: Seconds from time zero, the end of the warm-up.
                     type: integer
                   p50Ms:
+                    description: The median latency, in milliseconds.
                     type: number
                   p99Ms:
+                    description: The 99th percentile of latency, in milliseconds.
                     type: number
                   throughput:
                     description: Confirmations per second.
@@ -622,40 +1354,60 @@ spec:
                   copies the whole result.
                 properties:
                   assumptionsExceeded:
+                    description: The faults went beyond what the algorithm promises
+                      to tolerate.
                     type: boolean
                   leaderChanges:
+                    description: How often the leader changed.
                     type: integer
                   longestStallMs:
+                    description: The longest time with a request waiting and none
+                      confirmed, in milliseconds.
                     type: number
                   objectives:
+                    description: Each objective of the spec, and whether it was met.
                     items:
                       properties:
                         limit:
+                          description: As the spec gives it.
                           type: string
                         met:
+                          description: Whether the value keeps to the limit.
                           type: boolean
                         name:
+                          description: The field of spec.objectives.
                           type: string
                         value:
+                          description: What the run measured. Absent if it yielded
+                            no such figure.
                           type: string
                       type: object
                     type: array
                   passed:
+                    description: Safety held, and every objective was met.
                     type: boolean
                   requests:
+                    description: The requests after the warm-up.
                     properties:
                       confirmed:
+                        description: How many of those were confirmed.
                         type: integer
                       offered:
+                        description: How many the clients meant to send.
                         type: integer
                       unconfirmed:
+                        description: How many never were.
                         type: integer
                     type: object
                   safety:
+                    description: held, violated, or unknown if the check could not
+                      finish.
                     type: string
                   seed:
+                    description: The seed that the run had.
                     type: integer
                   warnings:
+                    description: What to know before trusting the figures.
                     items:
                       type: string
                     type: array
@@ -689,6 +1441,20 @@ spec:
             && self.spec.network.engine == oldSelf.spec.network.engine : !oldSelf.?spec.?network.?engine.hasValue())
             || oldSelf.?status.?phase.orValue('''') == ''Pending'' && oldSelf.status.?problem.orValue('''')
             in [''InvalidSpec'', ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
+        - fieldPath: .spec.network.regions.names
+          message: cannot change in a run; delete the resource and create it again
+          rule: '(self.?spec.?network.?regions.?names.hasValue() ? oldSelf.?spec.?network.?regions.?names.hasValue()
+            && self.spec.network.regions.names == oldSelf.spec.network.regions.names
+            : !oldSelf.?spec.?network.?regions.?names.hasValue()) || oldSelf.?status.?phase.orValue('''')
+            == ''Pending'' && oldSelf.status.?problem.orValue('''') in [''InvalidSpec'',
+            ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
+        - fieldPath: .spec.network.regions.placement
+          message: cannot change in a run; delete the resource and create it again
+          rule: '(self.?spec.?network.?regions.?placement.hasValue() ? oldSelf.?spec.?network.?regions.?placement.hasValue()
+            && self.spec.network.regions.placement == oldSelf.spec.network.regions.placement
+            : !oldSelf.?spec.?network.?regions.?placement.hasValue()) || oldSelf.?status.?phase.orValue('''')
+            == ''Pending'' && oldSelf.status.?problem.orValue('''') in [''InvalidSpec'',
+            ''CreationRefused'', ''Unschedulable'', ''ImagePullFailed'']'
         - fieldPath: .spec.objectives
           message: cannot change in a run; delete the resource and create it again
           rule: '(self.?spec.?objectives.hasValue() ? oldSelf.?spec.?objectives.hasValue()

@@ -19,6 +19,7 @@ spec:
           as they run.
         properties:
           spec:
+            description: What goes wrong, and when.
             properties:
               faults:
                 description: The faults. Editing them changes every running experiment
@@ -28,40 +29,73 @@ spec:
                     at:
                       description: 'When it starts, from time zero, such as 10s; start
                         means before the warm-up. Absent or past: at once.'
-                      pattern: ^(start|([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+)$
+                      pattern: ^(start|(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?)$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
                         rule: type(self) in [string]
+                      - message: write a time like 5ms or 1m30s, up to 8760h
+                        rule: self == 'start' || type(self) in [int] || duration(self)
+                          <= duration('8760h') && duration(self) >= duration('-8760h')
                     byzantine:
                       description: Makes the replica lie, whatever its algorithm.
                       properties:
                         behavior:
                           description: equivocate, delay, corrupt, replay or wrong-reply.
                             Required.
+                          enum:
+                          - equivocate
+                          - delay
+                          - corrupt
+                          - replay
+                          - wrong-reply
                           type: string
                         delay:
                           description: How long the behavior delay holds each message,
                             such as 200ms.
-                          pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
                             rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
+                          - message: must be above zero
+                            rule: type(self) in [int] || duration(self) > duration('0s')
+                      required:
+                      - behavior
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .delay
+                        message: applies to the behavior delay only
+                        rule: '!has(self.delay) || self.behavior == ''delay'''
                     clock:
                       description: Skews the replica's clock and timers.
                       properties:
                         offset:
                           description: The clock jumps by this much, such as 500ms
                             or -2s.
-                          type: string
+                          pattern: ^[-+]?(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a number needs its unit; write it like 5ms or
+                              20s
+                            rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
                         rate:
                           description: The clock and the timers run this many times
                             as fast.
+                          maximum: 1000.0
+                          minimum: 0.001
                           type: number
                       type: object
+                      x-kubernetes-validations:
+                      - message: 'changes nothing; add offset: 500ms or rate: 2'
+                        rule: has(self.offset) || has(self.rate)
                     crash:
                       description: Kills the process, which restarts from its storage
                         when the fault ends.
@@ -77,41 +111,76 @@ spec:
                         latency:
                           description: Each durable write takes this much longer,
                             such as 10ms. Required.
-                          pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
                             rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
+                      required:
+                      - latency
                       type: object
                     duration:
                       description: 'How long it lasts from each activation. Default:
                         until it is removed.'
-                      pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                      pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
                         rule: type(self) in [string]
+                      - message: write a time like 5ms or 1m30s, up to 8760h
+                        rule: type(self) in [int] || duration(self) <= duration('8760h')
+                          && duration(self) >= duration('-8760h')
+                      - message: must be above zero
+                        rule: type(self) in [int] || duration(self) > duration('0s')
                     every:
                       description: Repeat with this period, which must be longer than
                         duration.
-                      pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                      pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
                         rule: type(self) in [string]
+                      - message: write a time like 5ms or 1m30s, up to 8760h
+                        rule: type(self) in [int] || duration(self) <= duration('8760h')
+                          && duration(self) >= duration('-8760h')
+                      - message: give at least 10ms
+                        rule: type(self) in [int] || duration(self) >= duration('10ms')
                     memory:
+                      allOf:
+                      - oneOf:
+                        - required:
+                          - value
+                        - required:
+                          - min
+                        - required:
+                          - flipBit
+                      - oneOf:
+                        - required:
+                          - value
+                        - required:
+                          - max
+                        - required:
+                          - flipBit
                       description: Writes to the replica's memory from outside, once
                         for each activation.
                       properties:
                         bytes:
                           description: 'How many bytes are selected. Default: one
                             element.'
+                          maximum: 2.147483647E9
+                          minimum: 1.0
                           type: integer
                         flipBit:
                           description: Flip this bit of the selected bytes, where
                             0 is the lowest; or random.
-                          x-kubernetes-preserve-unknown-fields: true
+                          maximum: 9.99999999E8
+                          minimum: 0.0
+                          pattern: ^(random|\d{1,9})$
+                          x-kubernetes-int-or-string: true
                         max:
                           description: The highest number to draw.
                           x-kubernetes-preserve-unknown-fields: true
@@ -121,19 +190,27 @@ spec:
                         offset:
                           description: 'Where in the symbol they begin, in bytes.
                             Default: 0.'
+                          maximum: 2.147483647E9
+                          minimum: 0.0
                           type: integer
                         symbol:
                           description: A symbol that faultline list shows, or a JVM
                             field by class and path; or a list of them to draw from.
                             Required.
+                          maxLength: 1024
+                          minItems: 1
                           x-kubernetes-preserve-unknown-fields: true
                         value:
                           description: Write this number. Instead of min and max,
                             or flipBit.
                           x-kubernetes-preserve-unknown-fields: true
+                      required:
+                      - symbol
                       type: object
                     name:
                       description: Identifies the fault across edits. Required.
+                      maxLength: 253
+                      pattern: ^\P{Cc}*[^\p{Cc} ]\P{Cc}*$
                       type: string
                     network:
                       description: Overrides these fields on the target's links.
@@ -141,7 +218,7 @@ spec:
                         bandwidth:
                           description: The capacity of each directed link, such as
                             100mbit.
-                          pattern: ^(?i)[0-9]*[.]?[0-9]+[kmgt]?bit$
+                          pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 100mbit
@@ -153,7 +230,7 @@ spec:
                         corrupt:
                           description: The share of packets with a flipped bit, which
                             are sent again, such as 0.1%.
-                          pattern: ^[0-9]*[.]?[0-9]+%$
+                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
@@ -161,48 +238,65 @@ spec:
                         direction:
                           description: 'Seen from the target: both, in or out. Default:
                             both.'
+                          enum:
+                          - both
+                          - in
+                          - out
                           type: string
                         distribution:
                           description: 'The shape of the jitter: normal, uniform or
                             pareto.'
+                          enum:
+                          - normal
+                          - uniform
+                          - pareto
                           type: string
                         duplicate:
                           description: The share of packets sent twice, such as 1%.
                             Needs netem.
-                          pattern: ^[0-9]*[.]?[0-9]+%$
+                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
                             rule: type(self) in [string]
                         extraLatency:
                           description: Adds to each link's own latency, such as 20ms.
-                          pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
                             rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
                         jitter:
                           description: The standard deviation of the delay, such as
                             500us.
-                          pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
                             rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
                         latency:
                           description: One-way delay, such as 2ms.
-                          pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
                             rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
                         loss:
                           description: The share of packets lost and sent again, such
                             as 0.1%.
-                          pattern: ^[0-9]*[.]?[0-9]+%$
+                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
@@ -214,23 +308,37 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
+                            maximum: 127.0
+                            minimum: 0.0
+                            pattern: ^(\d+|\p{L}[\p{L}\d._-]{0,62})$
                             x-kubernetes-int-or-string: true
+                          minItems: 1
                           type: array
                         reorder:
                           description: The share of packets that skip the delay, such
                             as 1%. Needs netem.
-                          pattern: ^[0-9]*[.]?[0-9]+%$
+                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
                             rule: type(self) in [string]
                       type: object
+                      x-kubernetes-validations:
+                      - message: changes nothing; set latency, extraLatency, jitter,
+                          distribution, loss or bandwidth
+                        rule: '(has(self.bandwidth) ? 1 : 0) + (has(self.corrupt)
+                          ? 1 : 0) + (has(self.distribution) ? 1 : 0) + (has(self.duplicate)
+                          ? 1 : 0) + (has(self.jitter) ? 1 : 0) + (has(self.latency)
+                          ? 1 : 0) + (has(self.loss) ? 1 : 0) + (has(self.reorder)
+                          ? 1 : 0) + (has(self.extraLatency) ? 1 : 0) > 0'
                     omission:
                       description: Drops the target's messages for good.
                       properties:
                         burst:
                           description: 'The mean run of drops. Default: drops are
                             independent.'
+                          maximum: 1000000.0
+                          minimum: 1.0
                           type: number
                         clients:
                           description: 'Also act on the links to clients. Default:
@@ -239,22 +347,32 @@ spec:
                         direction:
                           description: 'Seen from the target: both, in or out. Default:
                             both.'
+                          enum:
+                          - both
+                          - in
+                          - out
                           type: string
                         messages:
                           description: 'Drop only these message types, as faultline
                             list shows them. Default: all.'
                           items:
                             type: string
+                          minItems: 1
                           type: array
                         probability:
                           description: 'The share of messages dropped, such as 30%.
                             Default: 100%.'
-                          pattern: ^[0-9]*[.]?[0-9]+%$
+                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
                             rule: type(self) in [string]
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .burst
+                        message: has no effect while every message is dropped; add
+                          a probability
+                        rule: '!has(self.burst) || has(self.probability)'
                     partition:
                       description: Cuts links between replicas. It takes no target.
                       properties:
@@ -271,8 +389,13 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 127.0
+                              minimum: 0.0
+                              pattern: ^(\d+|\p{L}[\p{L}\d._-]{0,62})$
                               x-kubernetes-int-or-string: true
+                            minItems: 1
                             type: array
+                          minItems: 2
                           type: array
                         links:
                           description: Cuts these pairs of replica ids, regions, leader
@@ -282,14 +405,26 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 127.0
+                              minimum: 0.0
+                              pattern: ^(\d+|\p{L}[\p{L}\d._-]{0,62})$
                               x-kubernetes-int-or-string: true
+                            maxItems: 2
+                            minItems: 2
                             type: array
+                          minItems: 1
                           type: array
                         oneWay:
                           description: 'Cut each of links only from its first replica
                             to its second. Default: false.'
                           type: boolean
                       type: object
+                      x-kubernetes-validations:
+                      - message: give either groups or links
+                        rule: has(self.groups) != has(self.links)
+                      - fieldPath: .oneWay
+                        message: applies to links only
+                        rule: has(self.links) || !has(self.oneWay) || !self.oneWay
                     pause:
                       description: 'Freezes the process. Write it as pause: {}.'
                       type: object
@@ -299,17 +434,25 @@ spec:
                         delay:
                           description: Each handler takes this much longer, such as
                             1ms.
-                          pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
                               20s
                             rule: type(self) in [string]
+                          - message: write a time like 5ms or 1m30s, up to 8760h
+                            rule: type(self) in [int] || duration(self) <= duration('8760h')
+                              && duration(self) >= duration('-8760h')
                         factor:
                           description: Each handler takes this many times as long.
                             Instead of delay.
+                          maximum: 10000.0
+                          minimum: 1.0
                           type: number
                       type: object
+                      x-kubernetes-validations:
+                      - message: give either factor or delay
+                        rule: has(self.factor) != has(self.delay)
                     target:
                       description: 'The replicas that it acts on, resolved at each
                         activation. Default: all.'
@@ -319,6 +462,9 @@ spec:
                           - type: integer
                           - type: string
                           description: 'So many, drawn at random: a number, or f.'
+                          maximum: 128.0
+                          minimum: 1.0
+                          pattern: ^(f|0*[1-9]\d*)$
                           x-kubernetes-int-or-string: true
                         region:
                           description: The replicas in this region. Instead of the
@@ -328,20 +474,38 @@ spec:
                           description: These ids, which count from 0. Instead of role
                             and count.
                           items:
+                            maximum: 127.0
+                            minimum: 0.0
                             type: integer
+                          minItems: 1
                           type: array
                         role:
                           description: 'leader, or follower: one drawn at random,
                             unless count asks for more.'
+                          enum:
+                          - leader
+                          - follower
                           type: string
                       type: object
+                      x-kubernetes-validations:
+                      - message: give replicas, or region, or role and count
+                        rule: '(has(self.replicas) ? 1 : 0) + (has(self.region) ?
+                          1 : 0) + (has(self.role) || has(self.count) ? 1 : 0) <=
+                          1'
+                      - fieldPath: .count
+                        message: there is only one leader
+                        rule: '!has(self.role) || self.role != ''leader'' || !has(self.count)
+                          || type(self.count) in [string] || self.count == 1'
                     until:
                       description: Repeat up to this time.
-                      pattern: ^([0-9]*[.]?[0-9]+(ns|us|µs|μs|ms|s|m|h))+$
+                      pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
                         rule: type(self) in [string]
+                      - message: write a time like 5ms or 1m30s, up to 8760h
+                        rule: type(self) in [int] || duration(self) <= duration('8760h')
+                          && duration(self) >= duration('-8760h')
                   required:
                   - name
                   type: object
@@ -353,10 +517,27 @@ spec:
                       0) + (has(self.pause) ? 1 : 0) + (has(self.slow) ? 1 : 0) +
                       (has(self.disk) ? 1 : 0) + (has(self.clock) ? 1 : 0) + (has(self.byzantine)
                       ? 1 : 0) + (has(self.memory) ? 1 : 0) == 1'
+                  - fieldPath: .every
+                    message: the fault would still be on when it repeats; give it
+                      a shorter duration
+                    rule: '!has(self.every) || (has(self.duration) ? duration(self.duration)
+                      < duration(self.every) : has(self.memory))'
+                  - fieldPath: .until
+                    message: only ends a repetition; add every, or use duration
+                    rule: '!has(self.until) || has(self.every)'
+                  - fieldPath: .until
+                    message: is not after at
+                    rule: '!has(self.until) || !has(self.at) || self.at == ''start''
+                      || duration(self.until) > duration(self.at)'
+                  - fieldPath: .target
+                    message: a partition takes no target
+                    rule: '!has(self.partition) || !has(self.target)'
                 maxItems: 10000
                 type: array
             type: object
           status:
+            description: 'Always empty: each Experiment reports what became of the
+              faults.'
             type: object
         type: object
     served: true

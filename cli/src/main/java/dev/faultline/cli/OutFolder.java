@@ -1,6 +1,7 @@
 package dev.faultline.cli;
 
 import dev.faultline.model.BadInput;
+import dev.faultline.model.control.RunLabels;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -20,7 +21,8 @@ public final class OutFolder {
 
     /** Returns {@code asked}, or else a new {@code results/NAME-TIMESTAMP}. The folder exists and is empty. */
     public static Path claim(@Nullable Path asked, String name, LocalDateTime now) {
-        Path folder = asked == null ? Path.of("results", name + "-" + TIMESTAMP.format(now)) : asked;
+        Path folder =
+                asked == null ? Path.of("results", RunLabels.experiment(name) + "-" + TIMESTAMP.format(now)) : asked;
         try {
             return asked == null ? createNumbered(folder) : takeEmpty(folder);
         } catch (IOException e) {

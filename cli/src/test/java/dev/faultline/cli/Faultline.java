@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The real {@code ./faultline}, running in a folder of the test's. */
 final class Faultline implements AutoCloseable {
@@ -100,6 +102,12 @@ final class Faultline implements AutoCloseable {
         List<ProcessHandle> now = process.descendants().toList();
         children.addAll(now);
         return now;
+    }
+
+    /** Of the command and of the processes below it. */
+    List<InetAddress> listeners() throws IOException {
+        return Listeners.of(Stream.concat(Stream.of(process.toHandle()), children().stream())
+                .toList());
     }
 
     /** A process that has exited has no command, even while it waits for a new parent to reap it. */

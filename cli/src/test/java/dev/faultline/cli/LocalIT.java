@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.faultline.model.status.Summary;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -30,6 +31,10 @@ class LocalIT {
         try (var run = new Faultline(folder, "run", QUICKSTART, "--out", "run")) {
             run.awaitMessage(CONFIRMING + " +p50 \\d.* p99 \\d.* leader \\d +faults -\n");
             assertThat(run.children()).hasSizeGreaterThanOrEqualTo(3);
+            assertThat(run.listeners())
+                    .as("the page, the control port and each replica")
+                    .hasSize(5)
+                    .allMatch(InetAddress::isLoopbackAddress);
             run.awaitMessage("faults silence-leader");
 
             assertThat(run.finish().exited(0).out())

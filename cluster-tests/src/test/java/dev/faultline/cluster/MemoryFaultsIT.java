@@ -146,16 +146,6 @@ class MemoryFaultsIT {
     }
 
     private static void setVmiMode(String mode) {
-        Command.run(
-                        "helm",
-                        "upgrade",
-                        "faultline",
-                        "./helm",
-                        "--namespace=faultline",
-                        "--reuse-values",
-                        "--set=runs.vmi.mode=" + mode,
-                        "--wait",
-                        Namespace.TIMEOUT)
-                .ok();
+        Namespace.installChart("--set=runs.vmi.mode=" + mode);
     }
 }

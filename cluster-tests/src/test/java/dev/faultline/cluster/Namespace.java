@@ -65,18 +65,7 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback, BeforeEach
 
     private static synchronized void install() {
         if (!installed) {
-            Command.run(
-                            "helm",
-                            "upgrade",
-                            "--install",
-                            "faultline",
-                            "./helm",
-                            "--namespace=faultline",
-                            "--create-namespace",
-                            OFFLINE,
-                            "--wait",
-                            TIMEOUT)
-                    .ok();
+            installChart();
             installed = true;
         }
     }
@@ -92,6 +81,22 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback, BeforeEach
     public void afterAll(ExtensionContext context) {
         kubectl("delete", "namespace", name, "--wait=false", "--ignore-not-found")
                 .ok();
+    }
+
+    /** Installs or upgrades it, with its defaults but for these options. */
+    static void installChart(String... options) {
+        Stream<String> helm = Stream.of(
+                "helm",
+                "upgrade",
+                "--install",
+                "faultline",
+                "./helm",
+                "--namespace=faultline",
+                "--create-namespace",
+                OFFLINE,
+                "--wait",
+                TIMEOUT);
+        Command.run("", Stream.concat(helm, Stream.of(options)).toList()).ok();
     }
 
     String name() {
@@ -113,15 +118,18 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback, BeforeEach
     }
 
     /** @param spec the entries of a YAML flow mapping */
-    Command apply(String kind, String resource, String spec, String... options) {
-        String manifest = """
+    static String manifest(String kind, String resource, String spec) {
+        return """
                 apiVersion: faultline.dev/v1alpha1
                 kind: %s
                 metadata: {name: %s}
                 spec: {%s}
                 """.formatted(kind, resource, spec);
+    }
+
+    Command apply(String kind, String resource, String spec, String... options) {
         return Command.run(
-                manifest,
+                manifest(kind, resource, spec),
                 Stream.concat(Stream.of("kubectl", "apply", "-n", name, "-f", "-"), Stream.of(options))
                         .toList());
     }

@@ -1,11 +1,11 @@
 package dev.faultline.cluster;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the API server refuses says why, and how to mend it. */
@@ -19,36 +19,21 @@ class RefusalsIT {
         NAMESPACE.awaitNone("pods");
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            duration: 20                            | a number needs its unit
-            network: {loss: lots}                   | spec.network.loss
-            replica: 3                              | unknown field "spec.replica"
-            network: {regions: {links: [{latency: 4}]}} | a number needs its unit
-            network: {clients: {reorder: 1}}        | a number needs its unit
-            """)
-    void theApiServerRefusesABadExperiment(String spec, String message) {
-        assertThat(NAMESPACE.applyMinBft("bad", spec).refusal()).contains(message);
-    }
+    @Test
+    void anotherNamespaceIsRefusedEvenToAClientThatDoesNotValidate() {
+        String spec = """
+                pods: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+                  {topologyKey: zone, namespaceSelector: {}}]}}}""";
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            name: a                                 | exactly one kind
-            name: a, crash: {}, omission: {}        | exactly one kind
-            name: a, network: {latency: 5}          | a number needs its unit
-            name: a, slow: {delay: 2}               | a number needs its unit
-            """)
-    void theApiServerRefusesABadFaultEvenToAClientThatDoesNotValidate(String fault, String message) {
-        assertThat(NAMESPACE
-                        .apply("FaultSchedule", "bad", "faults: [{" + fault + "}]", "--validate=false")
-                        .refusal())
-                .contains(message);
+        assertThat(NAMESPACE.applyMinBft("bad", spec, "--validate=false").refusal())
+                .contains("other namespaces");
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "{\"seed\": 1}",
+                "{\"network\": {\"regions\": {\"names\": [\"eu\"]}}}",
                 "{\"warmup\": null}",
                 "{\"algorithm\": {\"parameters\": {\"leaderTimeout\": \"2s\"}}}",
                 "{\"network\": {\"engine\": \"userspace\"}}",

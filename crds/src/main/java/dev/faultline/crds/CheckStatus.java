@@ -53,21 +53,45 @@ public record CheckStatus(
     /** {@code status.result}. Its fields mean what they mean in check.json. */
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Result(
-            @Nullable Boolean passed,
-            @Nullable String safety,
-            @Nullable Long seed,
-            @Nullable Double q1Ms,
-            @Nullable Double q3Ms,
-            @Nullable Double maxMs,
-            @Nullable List<Anomaly> anomalies,
-            @Nullable List<String> warnings) {}
+            @JsonPropertyDescription("The search was complete, and found no anomaly.") @Nullable
+            Boolean passed,
+
+            @JsonPropertyDescription("held, violated, or unknown if a check could not finish.") @Nullable
+            String safety,
+
+            @JsonPropertyDescription("The seed of the first run.") @Nullable
+            Long seed,
+
+            @JsonPropertyDescription("The lower quartile of the training runs, in milliseconds.") @Nullable
+            Double q1Ms,
+
+            @JsonPropertyDescription("Their upper quartile, in milliseconds.") @Nullable
+            Double q3Ms,
+
+            @JsonPropertyDescription("The bound above which a run is an anomaly, in milliseconds.") @Nullable
+            Double maxMs,
+
+            @JsonPropertyDescription("Those that were explained, the worst first.") @Nullable
+            List<Anomaly> anomalies,
+
+            @JsonPropertyDescription("What to know before trusting the verdict.") @Nullable
+            List<String> warnings) {}
 
     /** One of those that were explained, with its critical event. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Anomaly(
-            @Nullable Long seed,
-            @Nullable String symptom,
-            @Nullable Double valueMs,
-            @Nullable Long step,
-            @Nullable String event) {}
+            @JsonPropertyDescription("The seed of its run.") @Nullable
+            Long seed,
+
+            @JsonPropertyDescription("What made it an anomaly.") @Nullable
+            String symptom,
+
+            @JsonPropertyDescription("Its metric, in milliseconds.") @Nullable
+            Double valueMs,
+
+            @JsonPropertyDescription("The number of its critical event.") @Nullable
+            Long step,
+
+            @JsonPropertyDescription("The critical event.") @Nullable
+            String event) {}
 }

@@ -83,19 +83,40 @@ public record ExperimentStatus(
             @JsonPropertyDescription("Confirmations per second.") @Nullable
             Double throughput,
 
-            @Nullable Double p50Ms,
-            @Nullable Double p99Ms) {}
+            @JsonPropertyDescription("The median latency, in milliseconds.") @Nullable
+            Double p50Ms,
+
+            @JsonPropertyDescription("The 99th percentile of latency, in milliseconds.") @Nullable
+            Double p99Ms) {}
 
     /** {@code status.result}. Its fields mean what they mean in summary.json. */
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Result(
-            @Nullable Boolean passed,
-            @Nullable String safety,
-            @Nullable Boolean assumptionsExceeded,
-            @Nullable Long seed,
+            @JsonPropertyDescription("Safety held, and every objective was met.") @Nullable
+            Boolean passed,
+
+            @JsonPropertyDescription("held, violated, or unknown if the check could not finish.") @Nullable
+            String safety,
+
+            @JsonPropertyDescription("The faults went beyond what the algorithm promises to tolerate.") @Nullable
+            Boolean assumptionsExceeded,
+
+            @JsonPropertyDescription("The seed that the run had.") @Nullable
+            Long seed,
+
+            @JsonPropertyDescription("The requests after the warm-up.")
             Summary.@Nullable RequestCounts requests,
-            @Nullable Double longestStallMs,
-            @Nullable Integer leaderChanges,
-            @Nullable List<Summary.ObjectiveResult> objectives,
-            @Nullable List<String> warnings) {}
+
+            @JsonPropertyDescription("The longest time with a request waiting and none confirmed, in milliseconds.")
+            @Nullable
+            Double longestStallMs,
+
+            @JsonPropertyDescription("How often the leader changed.") @Nullable
+            Integer leaderChanges,
+
+            @JsonPropertyDescription("Each objective of the spec, and whether it was met.") @Nullable
+            List<Summary.ObjectiveResult> objectives,
+
+            @JsonPropertyDescription("What to know before trusting the figures.") @Nullable
+            List<String> warnings) {}
 }

@@ -13,6 +13,11 @@ public final class Names {
 
     public static final int LONGEST_RESOURCE_NAME = 253;
 
+    /** What kubectl reads as a boolean or a number, unless it is quoted. */
+    public static final Pattern NOT_TEXT_IN_YAML =
+            Pattern.compile("[yYnN]|[yY]es|YES|[nN]o|NO|[oO](n|ff)|ON|OFF|[tT]rue|TRUE|[fF]alse|FALSE"
+                    + "|[-+]?(0x\\p{XDigit}+|(\\d[\\d_]*([.]\\d*)?|[.]\\d+)([eE][-+]?\\d{1,2})?)");
+
     private static final int LONGEST_QUOTE = 60;
     private static final int LONGEST_LIST = 20;
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");

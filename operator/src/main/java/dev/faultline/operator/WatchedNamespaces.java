@@ -36,7 +36,8 @@ final class WatchedNamespaces {
             return true;
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-                throw e;
+                // Such as a missing definition, which is no matter of rights.
+                return true;
             }
             Logger.getLogger(WatchedNamespaces.class)
                     .warnf(

@@ -1,6 +1,7 @@
 package dev.faultline.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
@@ -55,6 +56,9 @@ class CoordinatorTest {
         HttpServer server = coordinator.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), "secret");
         try {
             URI address = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+            assertThatIOException()
+                    .isThrownBy(new Worker(address, "wrong", 0, BENCH)::work)
+                    .withMessageContaining("401");
             new Worker(address, "secret", 0, BENCH).work();
             assertThat(coordinator.update(spec).progress().runs()).isEqualTo(50 + 175);
             new Worker(address, "secret", 1, BENCH).work();

@@ -2,21 +2,30 @@ package dev.faultline.orchestrator;
 
 import static dev.faultline.orchestrator.Fixtures.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.faultline.core.PluginJar;
+import dev.faultline.model.control.PageEdits;
 import dev.faultline.model.control.RunState;
 import dev.faultline.model.control.RunState.Phase;
+import dev.faultline.model.control.SpecUpdate;
+import dev.faultline.model.spec.FaultSpec;
 import dev.faultline.model.status.FaultStatus;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,6 +94,93 @@ class RestApiTest {
     void aMalformedBodyChangesNothing(String body) throws Exception {
         assertThat(api.send("PUT", "/api/spec", BEARER, body).statusCode()).isEqualTo(400);
         assertThat(api.state().revision()).isNull();
+    }
+
+    @Test
+    void everyPathButTheMetricsTheProbeAndThePagesFilesNeedsTheSecret() throws Exception {
+        var open = new ArrayList<String>();
+        for (String path : api.get("/none")
+                .body()
+                .strip()
+                .replaceFirst(".* there are ", "")
+                .split(", ", -1)) {
+            for (String method : api.send("POST", path, "", "")
+                    .headers()
+                    .firstValue("Allow")
+                    .orElseThrow()
+                    .split(", ", -1)) {
+                if (api.send(method, path, "Bearer other", "").statusCode() != 401) {
+                    open.add(method + " " + path);
+                }
+            }
+        }
+
+        assertThat(open)
+                .containsExactly(
+                        "GET /",
+                        "GET /charts.js",
+                        "GET /controls.js",
+                        "GET /healthz",
+                        "GET /live.css",
+                        "GET /live.js",
+                        "GET /metrics");
+    }
+
+    @Test
+    void thePagesEditIsMadeFromTheStoredScheduleAndWaitsForTheOperatorsVerdict() throws Exception {
+        api.put("1", "", "{'name': 'first', 'crash': {}}");
+        assertThat(collectEdits()).isEqualTo(new PageEdits(false, null));
+
+        Future<HttpResponse<String>> page = fromThePage("/api/faults/nap", "{\"pause\": {}}");
+        assertThat(awaitEdit().faults()).extracting(FaultSpec::name).containsExactly("first", "nap");
+        api.put("2", "", "{'name': 'between', 'crash': {}}");
+        assertThat(awaitEdit().faults()).extracting(FaultSpec::name).containsExactly("between", "nap");
+        assertThat(page).isNotDone();
+        settle(null);
+        assertThat(page.get().statusCode()).isEqualTo(202);
+
+        page = fromThePage("/api/load", "{\"rate\": 7}");
+        assertThat(awaitEdit().rate()).isEqualTo(7);
+        settle("not today");
+        assertThat(page.get().statusCode()).isEqualTo(400);
+        assertThat(page.get().body()).contains("not today");
+        assertThat(collectEdits().next()).isNull();
+    }
+
+    @Test
+    void anEditThatNoOperatorCollectsFailsAndIsWithdrawn() throws Exception {
+        api.put("1", "", "");
+        var steering = new ResourceSteering(run, Duration.ofMillis(1));
+        steering.saw(Routes.JSON.readValue(Api.spec("1", "", ""), SpecUpdate.class));
+
+        assertThatIOException()
+                .isThrownBy(() -> steering.setRate(7))
+                .withMessageContaining("the operator has not stored");
+        assertThat(steering.collect().next()).isNull();
+    }
+
+    private Future<HttpResponse<String>> fromThePage(String path, String body) {
+        var answer = new FutureTask<>(() -> api.send("PUT", path, BEARER, body));
+        Thread.startVirtualThread(answer);
+        return answer;
+    }
+
+    private PageEdits collectEdits() throws Exception {
+        return Routes.JSON.readValue(api.send("GET", PageEdits.PATH, BEARER, "").body(), PageEdits.class);
+    }
+
+    private PageEdits.Edit awaitEdit() {
+        return patiently()
+                .until(this::collectEdits, edits -> edits.next() != null)
+                .next();
+    }
+
+    private void settle(String refusal) throws Exception {
+        api.send(
+                "PUT",
+                PageEdits.PATH,
+                BEARER,
+                Routes.JSON.writeValueAsString(new PageEdits.Verdict(awaitEdit().id(), refusal)));
     }
 
     @Test

@@ -1,22 +1,33 @@
 package dev.faultline.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.faultline.core.Report;
 import dev.faultline.core.memory.Shot;
 import dev.faultline.core.memory.SymbolMap;
 import dev.faultline.model.plan.Effect;
+import dev.faultline.replica.control.Notice;
+import dev.faultline.replica.control.Order;
+import dev.faultline.replica.control.Setting;
+import dev.faultline.transport.ControlChannel;
 import dev.faultline.vmi.process.ProcessMemory;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,17 +53,8 @@ class InjectorTest {
     /** Its command line passes for that of replica 1. */
     @BeforeEach
     void start() throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        target = new ProcessBuilder(
-                        java,
-                        "-Xint",
-                        "-XX:-UsePerfData",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        StandIn.class.getName(),
-                        ReplicaMain.class.getName(),
-                        "1")
-                .start();
+
+        target = java(StandIn.class.getName(), ReplicaMain.class.getName(), "1").start();
         output = target.inputReader();
         long[] published = Pattern.compile(" ")
                 .splitAsStream(output.readLine())
@@ -68,6 +70,16 @@ class InjectorTest {
     @AfterEach
     void stop() throws InterruptedException {
         target.destroyForcibly().waitFor();
+    }
+
+    private static ProcessBuilder java(String... arguments) {
+        Stream<String> jvm = Stream.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-cp",
+                System.getProperty("java.class.path"));
+        return new ProcessBuilder(Stream.concat(jvm, Stream.of(arguments)).toList());
     }
 
     private long view() throws IOException {
@@ -111,6 +123,54 @@ class InjectorTest {
         assertThat(view()).isEqualTo(258);
         assertThat(made.address()).isEqualTo(symbols.resolve("view").address());
         assertThat(List.of(made.oldBytes(), made.newBytes())).containsExactly("0000000000000000", "0201000000000000");
+    }
+
+    @Test
+    void theSidecarObeysOnlyAnOrchestratorThatHasItsSecret() throws Exception {
+        byte[] order = Order.CODEC.encode(new Order.Inject(shot("view", 0).writing(), symbols));
+        try (var orchestrator = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
+            orchestrator.setSoTimeout(120_000);
+            ProcessBuilder inAPod = java(
+                    InjectorMain.class.getName(),
+                    String.valueOf(Files.getAttribute(Path.of("/proc/self"), "unix:uid")));
+            inAPod.environment()
+                    .putAll(Map.of(
+                            Setting.SECRET.variable(),
+                            "right",
+                            Setting.REPLICA.variable(),
+                            "1",
+                            Setting.ORCHESTRATOR.variable(),
+                            "127.0.0.1:" + orchestrator.getLocalPort()));
+            Process sidecar = inAPod.start();
+            try {
+                Socket first = orchestrator.accept();
+                assertThatIOException()
+                        .isThrownBy(() -> ControlChannel.accept(first, "wrong".getBytes(StandardCharsets.UTF_8)));
+                assertThat(sidecar.errorReader().readLine())
+                        .as("its own verdict")
+                        .contains("no connection to the orchestrator", "ProtocolException");
+                try (Socket second = orchestrator.accept()) {
+                    second.getOutputStream().write(order);
+                    second.shutdownOutput();
+                    second.getInputStream().readAllBytes();
+                }
+                assertThat(view()).isZero();
+
+                try (var own = ControlChannel.accept(orchestrator.accept(), "right".getBytes(StandardCharsets.UTF_8))) {
+                    assertThat(Notice.CODEC.decode(own.receive())).isInstanceOf(Notice.Hello.class);
+                    own.send(order);
+                    Report report = ((Notice.Reports) Notice.CODEC.decode(own.receive()))
+                            .reports()
+                            .getFirst();
+                    // Yama lets only root write to a process that is not its child.
+                    assertThat(view() == 258 || report.toString().contains("no permission"))
+                            .as("%s", report)
+                            .isTrue();
+                }
+            } finally {
+                sidecar.destroyForcibly().waitFor();
+            }
+        }
     }
 
     @Test

@@ -1,8 +1,8 @@
 package dev.faultline.crds.generate;
 
 import dev.faultline.crds.Problem;
+import dev.faultline.model.plan.CheckPlan;
 import dev.faultline.model.planning.Limits;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -12,9 +12,6 @@ import java.util.stream.Stream;
 final class SchemaRules {
     private static final Set<String> LIVE =
             Set.of("workload.rate", "workload.stages", "faultSchedule", "duration", "stop");
-    private static final List<String> FAULT_KINDS = List.of(
-            "omission", "network", "partition", "crash", "pause", "slow", "disk", "clock", "byzantine", "memory");
-    private static final String UNSUPPORTED = "Not supported in this version.";
     private static final String MENDABLE = Stream.of(Problem.values())
             .filter(Problem::mendedInSpec)
             .map(problem -> "'" + problem + "'")
@@ -22,100 +19,108 @@ final class SchemaRules {
                     ", ",
                     "oldSelf.?status.?phase.orValue('') == 'Pending' && oldSelf.status.?problem.orValue('') in [",
                     "]"));
-    private static final String NUMBER = "[0-9]*[.]?[0-9]+";
-    private static final String DURATION = "(" + NUMBER + "(ns|us|µs|μs|ms|s|m|h))+";
-    private static final String DURATION_EXAMPLE = "5ms or 20s";
-    private static final List<Unit> UNITS = List.of(
-            new Unit(DURATION, DURATION_EXAMPLE, Set.of("warmup", "duration", "drain", "every", "until")),
-            new Unit(DURATION, DURATION_EXAMPLE, Set.of("latency", "extraLatency", "jitter", "delay")),
-            new Unit(DURATION, DURATION_EXAMPLE, Set.of("p50", "p99", "longestStall", "recovery")),
-            new Unit("(start|" + DURATION + ")", DURATION_EXAMPLE, Set.of("at")),
-            new Unit(NUMBER + "%", "5%", Set.of("loss", "probability", "duplicate", "corrupt", "reorder")),
-            new Unit("(?i)" + NUMBER + "[kmgt]?bit", "100mbit", Set.of("bandwidth")));
 
     private SchemaRules() {}
 
     static void refineExperiment(Field resource) {
-        resource.schema().setDescription("One run of a replication algorithm under load and faults.");
-        Field spec = resource.require("spec");
+        resource.describe("One run of a replication algorithm under load and faults.");
+        Field spec = resource.require("spec").describe("What runs, and under what load.");
         refineExperimentSpec(spec);
         frozenPaths(spec).forEach(path -> freeze(resource, "spec." + path, MENDABLE));
-        keyConditions(resource);
+        refineStatus(resource);
     }
 
     static void refineCheck(Field resource) {
-        resource.schema().setDescription("A search of simulated runs for performance bugs.");
-        Field spec = resource.require("spec");
+        resource.describe("A search of simulated runs for performance bugs.");
+        Field spec = resource.require("spec").describe("What to search, and how far.");
         refineExperimentSpec(spec.require("template"));
-        spec.get("bounds").children().forEach(bound -> demand(bound, DURATION, DURATION_EXAMPLE));
+        refineSearch(spec);
         freeze(resource, "spec", MENDABLE);
-        keyConditions(resource);
+        refineStatus(resource);
+    }
+
+    private static void refineSearch(Field spec) {
+        Field template = spec.get("template");
+        template.checkAt("objectives", "!has(self.objectives)", "a check judges only its metric; use spec.bounds");
+        template.checkAt("stop", "!has(self.stop) || !self.stop", "would leave nothing to measure; remove it");
+        template.get("network").get("engine").check("self != 'netem'", "netem cannot run in the simulator; use auto");
+        spec.get("metric")
+                .oneOf(Stream.of(CheckPlan.Metric.values()).map(String::valueOf).toList());
+        spec.get("trainingRuns").within(Limits.FEWEST_TRAINING_RUNS, Limits.TRAINING_RUNS);
+        spec.get("runs").within(1, Limits.CHECK_RUNS);
+        spec.get("maxSteps").within(1, Integer.MAX_VALUE);
+        spec.get("explain").within(1, Limits.EXPLAINED);
+        spec.get("workers").within(1, Limits.PARALLELISM);
+        Field bounds = spec.get("bounds");
+        UnitRules.refine(bounds);
+        UnitRules.aboveZero(bounds.get("max"));
+        bounds.checkAt(
+                "min",
+                "!has(self.min) || !has(self.max) || duration(self.min) < duration(self.max)",
+                "is not below max");
+        Field faults = spec.get("faults");
+        faults.get("kinds").entry().oneOf(CheckPlan.Kind.class);
+        faults.get("quorum").oneOf(CheckPlan.Quorum.class);
+        faults.checkAt(
+                "quorum",
+                "!has(self.quorum) || self.quorum != 'star' || has(self.kinds) && 'partition' in self.kinds",
+                "only a partition makes a star; add partition to kinds");
     }
 
     static void refineCampaign(Field resource) {
-        resource.schema().setDescription("An Experiment for every combination of some values, with repetitions.");
-        Field spec = resource.require("spec");
+        resource.describe("An Experiment for every combination of some values, with repetitions.");
+        Field spec = resource.require("spec").describe("What to run, and what to vary.");
         Field template = spec.require("template");
         refineExperimentSpec(template);
-        // The matrix may name the algorithm.
-        template.schema().setRequired(List.of());
-        template.get("algorithm").schema().setRequired(List.of());
+        // The matrix may complete these, or remove what clashes in them.
+        for (Field part : List.of(
+                template,
+                template.get("algorithm"),
+                template.get("workload"),
+                template.get("network").get("regions"))) {
+            part.schema().setRequired(List.of());
+            part.schema().setXKubernetesValidations(List.of());
+        }
         keepFreeForm(spec);
-        demandUnits(spec.get("capacity"));
-        spec.get("cases").schema().setMaxItems((long) Limits.CAMPAIGN_RUNS);
+        UnitRules.refine(spec.get("capacity"));
+        spec.get("capacity").check("has(self.p99) || has(self.p50)", "has no limit; give one, as in {p99: 100ms}");
+        spec.get("cases").entries(1, Limits.CAMPAIGN_RUNS);
+        spec.get("repetitions").within(1, Limits.CAMPAIGN_RUNS);
+        spec.get("parallelism").within(1, Limits.PARALLELISM);
         spec.children()
                 .filter(field -> !field.name().equals("suspend"))
                 .forEach(field -> freeze(resource, "spec." + field.name(), "!oldSelf.?status.?snapshot.hasValue()"));
-        keyConditions(resource);
-    }
-
-    private static void refineExperimentSpec(Field spec) {
-        spec.require("algorithm").require("name");
-        spec.get("workload").get("stages").schema().setMaxItems((long) Limits.STAGES);
-        // One for each pair. Without a bound, the server refuses the rules on their fields as too costly.
-        spec.get("network")
-                .get("regions")
-                .get("links")
-                .schema()
-                .setMaxItems(Limits.REGIONS * (Limits.REGIONS + 1L) / 2);
-        keepFreeForm(spec);
-        refuseUnsupported(spec);
-        demandUnits(spec);
-    }
-
-    private static void keyConditions(Field resource) {
-        JSONSchemaProps conditions = resource.get("status").get("conditions").schema();
-        conditions.setXKubernetesListType("map");
-        conditions.setXKubernetesListMapKeys(List.of("type"));
-        resource.get("status").get("conditions").entry().require("type");
+        refineStatus(resource);
     }
 
     static void refineSchedule(Field resource) {
-        resource.schema().setDescription("Faults for the experiments that name it. An edit reaches them as they run.");
-        Field faults = resource.get("spec").get("faults");
-        faults.schema().setMaxItems((long) Limits.FAULTS);
-        Field fault = faults.entry();
-        fault.require("name");
-        refuseUnsupported(fault);
-        fault.check(
-                FAULT_KINDS.stream()
-                        .map(kind -> "(has(self." + kind + ") ? 1 : 0)")
-                        .collect(Collectors.joining(" + ", "", " == 1")),
-                "give exactly one kind, such as omission, network, partition or crash; write one without fields as"
-                        + " crash: {}");
-        demandUnits(fault);
-        admitAnyType(fault.get("memory"));
+        resource.describe("Faults for the experiments that name it. An edit reaches them as they run.");
+        resource.get("status").describe("Always empty: each Experiment reports what became of the faults.");
+        FaultRules.refine(resource.get("spec")
+                .describe("What goes wrong, and when.")
+                .get("faults")
+                .entries(0, Limits.FAULTS)
+                .entry());
     }
 
-    /** The generator takes an Object for a mapping, but a symbol may be a list, and a value any kind of number. */
-    private static void admitAnyType(Field parent) {
-        parent.children()
-                .map(Field::schema)
-                .filter(schema -> "object".equals(schema.getType()))
-                .forEach(schema -> {
-                    schema.setType(null);
-                    schema.setXKubernetesPreserveUnknownFields(true);
-                });
+    private static void refineExperimentSpec(Field spec) {
+        ExperimentRules.refine(spec);
+        keepFreeForm(spec);
+    }
+
+    private static void refineStatus(Field resource) {
+        Field conditions = resource.get("status")
+                .describe("What the operator has seen of it.")
+                .get("conditions");
+        conditions.schema().setXKubernetesListType("map");
+        conditions.schema().setXKubernetesListMapKeys(List.of("type"));
+        Field condition = conditions.entry();
+        condition.require("type").describe("The condition's name.");
+        condition.get("status").describe("True, False or Unknown.");
+        condition.get("reason").describe("Why, in one word.");
+        condition.get("message").describe("Why, and what to do about a problem.");
+        condition.get("observedGeneration").describe("The generation of the spec that it describes.");
+        condition.get("lastTransitionTime").describe("When status last changed.");
     }
 
     /** Every field is frozen unless it is known to be live, so that a new one is safe by default. */
@@ -123,7 +128,7 @@ final class SchemaRules {
         return spec.children()
                 .flatMap(field -> switch (field.name()) {
                     case "workload" -> field.children().map(child -> "workload." + child.name());
-                    case "network" -> Stream.of("network.engine");
+                    case "network" -> Stream.of("network.engine", "network.regions.names", "network.regions.placement");
                     default -> Stream.of(field.name());
                 })
                 .filter(path -> !LIVE.contains(path));
@@ -147,34 +152,4 @@ final class SchemaRules {
             }
         });
     }
-
-    /** Such a field stays in the schema: a client that does not validate strictly would have it pruned in silence. */
-    private static void refuseUnsupported(Field root) {
-        root.tree()
-                .filter(field -> UNSUPPORTED.equals(field.schema().getDescription()))
-                .forEach(field -> {
-                    if ("object".equals(field.schema().getType())) {
-                        field.schema().setXKubernetesPreserveUnknownFields(true);
-                    }
-                    field.check("false", field.name() + " is not supported in this version; remove it");
-                });
-    }
-
-    private static void demandUnits(Field root) {
-        for (Unit unit : UNITS) {
-            root.tree()
-                    .filter(field -> unit.fields().contains(field.name()))
-                    .forEach(field -> demand(field, unit.pattern(), unit.example()));
-        }
-    }
-
-    /** A bare integer gets past the type, so that the rule can tell its author how to write it. */
-    private static void demand(Field field, String pattern, String example) {
-        field.schema().setType(null);
-        field.schema().setXKubernetesIntOrString(true);
-        field.schema().setPattern("^" + pattern + "$");
-        field.check("type(self) in [string]", "a number needs its unit; write it like " + example);
-    }
-
-    private record Unit(String pattern, String example, Set<String> fields) {}
 }

@@ -2,6 +2,7 @@ package dev.faultline.model.input;
 
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Names;
+import dev.faultline.model.spec.Unit;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -94,6 +95,29 @@ final class Binder {
         throw value.refuse(path, "expected a single value, found " + value.describe(), "write one after the colon");
     }
 
+    /** Refuses what kubectl would not send as text. A number that lacks its unit gets a better message later. */
+    static String string(Value value, String path) {
+        String text = text(value, path);
+        boolean takesUnit = Unit.of(path.substring(path.lastIndexOf('.') + 1)).isPresent();
+        if (!takesUnit
+                && !isQuoted(value)
+                && Names.NOT_TEXT_IN_YAML.matcher(text).matches()) {
+            throw value.refuse(path, value.describe() + " is a number or a boolean to kubectl", "put it in quotes");
+        }
+        return text;
+    }
+
+    private static String unquoted(Value value, String path) {
+        if (isQuoted(value)) {
+            throw value.refuse(path, value.describe() + " is text to kubectl", "write the value without quotes");
+        }
+        return text(value, path);
+    }
+
+    private static boolean isQuoted(Value value) {
+        return value instanceof Value.Scalar scalar && scalar.quoted();
+    }
+
     private @Nullable Object convert(Type type, Value value, String path) {
         places.put(path, value.place());
         if (value instanceof Value.Absent) {
@@ -106,7 +130,7 @@ final class Binder {
         } else if (type == Object.class) {
             return freeForm(value, path);
         } else if (type == String.class) {
-            return text(value, path);
+            return string(value, path);
         } else if (type == Boolean.class) {
             return flag(value, path);
         } else if (type == Double.class) {
@@ -176,7 +200,7 @@ final class Binder {
     }
 
     static boolean flag(Value value, String path) {
-        String word = text(value, path).toLowerCase(Locale.ROOT);
+        String word = unquoted(value, path).toLowerCase(Locale.ROOT);
         if (!TRUE.contains(word) && !FALSE.contains(word)) {
             throw value.refuse(path, value.describe() + " is neither true nor false", "write one of the two");
         }
@@ -195,7 +219,7 @@ final class Binder {
     }
 
     private static BigDecimal number(Value value, String path) {
-        String text = text(value, path);
+        String text = unquoted(value, path);
         if (!isNumber(text)) {
             throw value.refuse(
                     path,

@@ -5,7 +5,6 @@ import dev.faultline.model.Names;
 import dev.faultline.model.planning.PlanWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A resource whose {@code spec} has not been looked at yet. What Kubernetes adds to a resource is passed over. */
@@ -27,8 +26,6 @@ record Document(Kind kind, String name, String place, Value spec, Value namespac
             "finalizers",
             "managedFields",
             "selfLink");
-
-    private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?");
 
     Document(Kind kind, String name, String place, Value spec) {
         this(kind, name, place, spec, new Value.Absent(place));
@@ -88,11 +85,11 @@ record Document(Kind kind, String name, String place, Value spec, Value namespac
         Value given =
                 Binder.fields(resource.get("metadata"), "metadata", METADATA).get("name");
         String name = required(given, "metadata.name", "add metadata: {name: my-name}");
-        if (!NAME.matcher(name).matches()) {
+        if (!Names.isResourceName(name)) {
             throw given.refuse(
                     "metadata.name",
                     given.describe() + " is not a Kubernetes name",
-                    "use up to 63 lower-case letters, digits, dashes and dots, with a letter or digit at each end");
+                    "use up to 253 lower-case letters, digits, dashes and dots, with a letter or digit at each end and beside each dot");
         }
         return new Document(
                 kind,
@@ -106,6 +103,6 @@ record Document(Kind kind, String name, String place, Value spec, Value namespac
         if (value instanceof Value.Absent) {
             throw value.refuse(path, "missing", mend);
         }
-        return Binder.text(value, path);
+        return Binder.string(value, path);
     }
 }

@@ -25,9 +25,6 @@ public final class CheckPlanner {
     private static final int STEPS_TO_A_GOAL = 100_000;
     private static final int STEPS_UNDER_LOAD = 50_000_000;
 
-    /** Quartiles need four values. */
-    private static final int FEWEST_TRAINING_RUNS = 4;
-
     private static final Field TEMPLATE = Field.SPEC.in("template");
 
     private CheckPlanner() {}
@@ -82,7 +79,7 @@ public final class CheckPlanner {
                                 first.faults()),
                 metric,
                 field.in("trainingRuns")
-                        .whole(spec.trainingRuns(), FEWEST_TRAINING_RUNS, Limits.TRAINING_RUNS)
+                        .whole(spec.trainingRuns(), Limits.FEWEST_TRAINING_RUNS, Limits.TRAINING_RUNS)
                         .orElse(TRAINING_RUNS),
                 field.in("runs").whole(spec.runs(), 1, Limits.CHECK_RUNS).orElse(RUNS),
                 field.in("maxSteps")

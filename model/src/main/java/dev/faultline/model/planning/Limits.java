@@ -15,6 +15,9 @@ public final class Limits {
     public static final int CLUSTER_CAMPAIGN_BYTES = 64 << 10;
     public static final int PARALLELISM = 256;
     public static final int CHECK_RUNS = 1_000_000;
+    /** Quartiles need four values. */
+    public static final int FEWEST_TRAINING_RUNS = 4;
+
     public static final int TRAINING_RUNS = 10_000;
     public static final int EXPLAINED = 20;
     public static final int CLIENTS = 1_000_000;

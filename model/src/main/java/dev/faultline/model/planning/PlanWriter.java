@@ -22,6 +22,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /** Writes a plan as resources with every default spelled out. Planning them gives the same plan. */
 public final class PlanWriter {
@@ -53,7 +54,10 @@ public final class PlanWriter {
         options.setSplitLines(false);
         options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
         options.setDereferenceAliases(true);
-        return new Yaml(options).dumpAll(resources.iterator());
+        var yaml = new Yaml(options);
+        // A text that a resolver claims is written in quotes.
+        yaml.addImplicitResolver(Tag.BOOL, Names.NOT_TEXT_IN_YAML, null);
+        return yaml.dumpAll(resources.iterator());
     }
 
     public static Map<String, Object> resource(String kind, String name, Object spec) {

@@ -157,6 +157,7 @@ public final class Planner {
         PluginRules.Algorithm algorithm =
                 plugin(field.in("algorithm"), algorithmName, algorithmSpec, plugins::algorithm);
         Cluster cluster = Cluster.of(spec, algorithm);
+        PodsPlanner.check(spec.pods());
         if (algorithm.hasGoal()) {
             refuseRequests(spec, algorithmName);
         }

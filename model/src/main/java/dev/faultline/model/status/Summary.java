@@ -2,6 +2,7 @@ package dev.faultline.model.status;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
@@ -143,9 +144,26 @@ public record Summary(
     /** The limit and the value are spelled as in an Experiment. */
     @JsonInclude(JsonInclude.Include.ALWAYS)
     public record ObjectiveResult(
-            String name, String limit, @Nullable String value, boolean met) {}
+            @JsonPropertyDescription("The field of spec.objectives.")
+            String name,
 
-    public record RequestCounts(long offered, long confirmed, long unconfirmed) {}
+            @JsonPropertyDescription("As the spec gives it.")
+            String limit,
+
+            @JsonPropertyDescription("What the run measured. Absent if it yielded no such figure.") @Nullable
+            String value,
+
+            @JsonPropertyDescription("Whether the value keeps to the limit.")
+            boolean met) {}
+
+    public record RequestCounts(
+            @JsonPropertyDescription("How many the clients meant to send.")
+            long offered,
+
+            @JsonPropertyDescription("How many of those were confirmed.")
+            long confirmed,
+
+            @JsonPropertyDescription("How many never were.") long unconfirmed) {}
 
     /** Over all offered requests; null where the figure depends on an unconfirmed one. */
     @JsonInclude(JsonInclude.Include.ALWAYS)

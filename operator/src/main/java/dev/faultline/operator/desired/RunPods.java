@@ -10,6 +10,7 @@ import dev.faultline.crds.FaultSchedule;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.Quantities;
 import dev.faultline.model.control.RunLabels;
+import dev.faultline.model.planning.PodsPlanner;
 import dev.faultline.model.spec.ExperimentSpec;
 import dev.faultline.model.spec.PodsSpec;
 import io.fabric8.kubernetes.api.model.Affinity;
@@ -130,7 +131,7 @@ public final class RunPods {
         replica.withResources(resources());
         PodSpecBuilder spec = common().addToVolumes(emptyDir(Containers.STORAGE_VOLUME));
         if (netem) {
-            boolean limited = pods.resources() != null && pods.resources().containsKey("limits");
+            boolean limited = pods.resources() != null && pods.resources().limits() != null;
             addNetem(spec, OptionalInt.of(id), orchestratorIp, limited);
         }
         spreadOverNodes(spec);
@@ -200,12 +201,14 @@ public final class RunPods {
 
     /** Of a replica, or of a check's worker. */
     ResourceRequirements resources() {
+        PodsPlanner.check(pods);
         return pods.resources() == null
                 ? defaults.replicaResources()
-                : convert("resources", pods.resources(), ResourceRequirements.class);
+                : JSON.convertValue(pods.resources(), ResourceRequirements.class);
     }
 
     PodSpecBuilder common() {
+        PodsPlanner.check(pods);
         var spec = new PodSpecBuilder()
                 .withRestartPolicy("Always")
                 .withTerminationGracePeriodSeconds(drain().plus(WIND_UP).toSeconds())
@@ -223,14 +226,13 @@ public final class RunPods {
                 .withVolumes(emptyDir(Containers.TMP_VOLUME))
                 .withNodeSelector(pods.nodeSelector());
         if (pods.affinity() != null) {
-            spec.withAffinity(convert("affinity", pods.affinity(), Affinity.class));
+            spec.withAffinity(JSON.convertValue(pods.affinity(), Affinity.class));
         }
         if (pods.tolerations() != null) {
-            spec.withTolerations(convert("tolerations", pods.tolerations(), Toleration[].class));
+            spec.withTolerations(JSON.convertValue(pods.tolerations(), Toleration[].class));
         }
         if (pods.imagePullSecrets() != null) {
-            spec.withImagePullSecrets(
-                    convert("imagePullSecrets", pods.imagePullSecrets(), LocalObjectReference[].class));
+            spec.withImagePullSecrets(JSON.convertValue(pods.imagePullSecrets(), LocalObjectReference[].class));
         }
         return spec;
     }
@@ -241,18 +243,6 @@ public final class RunPods {
             return drain == null ? Duration.ZERO : Quantities.parseDuration(drain);
         } catch (BadInput e) {
             throw e.at("spec.drain");
-        }
-    }
-
-    /** Unknown fields survive this, and the API server then refuses them by name. */
-    private static <T> T convert(String field, Object value, Class<T> type) {
-        try {
-            return JSON.convertValue(value, type);
-        } catch (IllegalArgumentException e) {
-            throw new BadInput(
-                    "spec.pods." + field,
-                    "this does not have the shape that it has in a Pod",
-                    "see kubectl explain pod.spec." + (field.equals("resources") ? "containers." : "") + field);
         }
     }
 

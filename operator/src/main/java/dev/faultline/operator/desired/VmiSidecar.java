@@ -78,7 +78,7 @@ final class VmiSidecar {
     private ResourceRequirements resources() {
         var memory = new Quantity("128Mi");
         Map<String, Quantity> fixed = Map.of("cpu", new Quantity("250m"), "memory", memory);
-        boolean guaranteed = pods.resources() != null && pods.resources().containsKey("limits");
+        boolean guaranteed = pods.resources() != null && pods.resources().limits() != null;
         return new ResourceRequirementsBuilder()
                 .withRequests(guaranteed ? fixed : Map.of("cpu", new Quantity("10m"), "memory", new Quantity("64Mi")))
                 .withLimits(guaranteed ? fixed : Map.of("cpu", new Quantity("1"), "memory", memory))

@@ -168,10 +168,10 @@ class RunPodsTest {
     }
 
     @Test
-    void aFreeFormFieldOfTheWrongShapeIsRefusedByName() {
-        assertThatThrownBy(() -> replica("pods: {resources: {limits: 2}}"))
+    void anAmountOfTheWrongShapeIsRefusedByName() {
+        assertThatThrownBy(() -> replica("pods: {resources: {limits: {cpu: [2]}}}"))
                 .isInstanceOf(BadInput.class)
-                .hasMessageContainingAll("spec.pods.resources", "kubectl explain pod.spec.containers.resources");
+                .hasMessageStartingWith("spec.pods.resources.limits.cpu");
     }
 
     @Test

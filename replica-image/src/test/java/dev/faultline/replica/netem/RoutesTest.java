@@ -1,6 +1,7 @@
 package dev.faultline.replica.netem;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.faultline.model.plan.Link;
 import dev.faultline.replica.control.Lane;
@@ -10,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which links the {@link Shaper} sends through their lanes, where they lose their offloads. */
 class RoutesTest {
@@ -42,6 +45,20 @@ class RoutesTest {
         assertThat(shape("10.0.0.1", Link.PLAIN)).isEmpty();
         assertThat(shape("10.0.0.1", PRACTICE)).containsExactly("add", "add");
         assertThat(shape("10.0.0.1", Link.PLAIN)).containsExactly("delete");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "10.0.0.1\nqdisc delete dev eth0 root",
+                "10.0.0.1 action drop",
+                "fe80::1%lo\nqdisc show",
+                "localhost",
+                ""
+            })
+    void nothingButAnAddressGetsIntoACommand(String host) {
+        assertThatIllegalArgumentException().isThrownBy(() -> shape(host, Shapes.delayed(5)));
+        assertThat(commands).noneMatch(command -> command.startsWith("filter ") || command.contains("\n"));
     }
 
     @Test
