@@ -58,6 +58,8 @@ global:
   scrape_interval: {{ .Values.monitoring.prometheus.interval }}
 scrape_configs:
   - job_name: faultline
+    # An orchestrator may run a user's image, which must not lead the scrape elsewhere.
+    follow_redirects: false
     kubernetes_sd_configs:
       - role: pod
         namespaces:

@@ -77,11 +77,13 @@ final class Visit {
         this.now = seen.now();
         this.defaults = defaults;
         this.run = new RunIdentity(experiment);
-        this.desired = new RunPods(experiment, schedule, defaults);
+
         this.objects = new RunObjects(client, run);
         this.pods = seen.pods().stream()
                 .filter(run::includes)
                 .collect(Collectors.toMap(pod -> pod.getMetadata().getName(), pod -> pod));
+        Pod running = status.accepted() ? pods.get(run.orchestrator()) : null;
+        this.desired = new RunPods(experiment, schedule, running == null ? defaults : defaults.keptFor(running));
     }
 
     /** Whether this visit found someone at the live page, whose edits should not wait for the usual poll. */

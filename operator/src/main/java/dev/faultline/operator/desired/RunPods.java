@@ -89,6 +89,7 @@ public final class RunPods {
     public Pod orchestrator() {
         ObjectMetaBuilder metadata = run.metadata(run.orchestrator(), RunLabels.ORCHESTRATOR)
                 .addToAnnotations(RunLabels.PODS, settings())
+                .addToAnnotations(RunDefaults.IMAGE_ANNOTATION, defaults.image())
                 .addToAnnotations(VmiSidecar.ANNOTATION, String.valueOf(vmi));
         if (defaults.scrapeAnnotations()) {
             metadata.addToAnnotations("prometheus.io/scrape", "true")

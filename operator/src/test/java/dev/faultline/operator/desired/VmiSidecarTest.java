@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.SecurityContext;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,23 @@ class VmiSidecarTest {
                 .containsExactlyInAnyOrder("FAULTLINE_SECRET", "FAULTLINE_REPLICA", "FAULTLINE_ORCHESTRATOR");
         assertThat(sidecar.getVolumeMounts()).isEmpty();
         assertThat(sidecar.getPorts()).isEmpty();
+    }
+
+    @Test
+    void aPodThatIsReplacedAfterAnUpgradeHasTheSidecarsOfItsRun() {
+        Pod orchestrator =
+                running(new RunPods(Samples.experiment(ENABLED), Optional.empty(), Samples.DEFAULTS).orchestrator());
+        RunDefaults upgraded = Samples.read(
+                Samples.SERIALIZATION.asJson(Samples.DEFAULTS).replace("0.1.0", "0.2.0"), RunDefaults.class);
+        PodSpec pod = new RunPods(Samples.experiment(ENABLED), Optional.empty(), upgraded.keptFor(orchestrator))
+                .replica(0, orchestrator)
+                .getSpec();
+
+        assertThat(upgraded.image()).isNotEqualTo(Samples.DEFAULTS.image());
+        assertThat(List.of(
+                        pod.getInitContainers().getFirst(), pod.getContainers().getLast()))
+                .extracting(Container::getImage)
+                .containsOnly(Samples.DEFAULTS.image());
     }
 
     @Test
