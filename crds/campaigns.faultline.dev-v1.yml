@@ -1210,9 +1210,9 @@ spec:
                         minimum: 1.0
                         type: integer
                       generators:
-                        description: Load-generating processes or pods. Only 1 is
-                          supported in this version.
-                        maximum: 128.0
+                        description: 'Processes or pods that share the load, up to
+                          16. The first is the orchestrator. Default: 1.'
+                        maximum: 16.0
                         minimum: 1.0
                         type: integer
                       payloadBytes:

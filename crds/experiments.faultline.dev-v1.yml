@@ -1158,9 +1158,9 @@ spec:
                     minimum: 1.0
                     type: integer
                   generators:
-                    description: Load-generating processes or pods. Only 1 is supported
-                      in this version.
-                    maximum: 128.0
+                    description: 'Processes or pods that share the load, up to 16.
+                      The first is the orchestrator. Default: 1.'
+                    maximum: 16.0
                     minimum: 1.0
                     type: integer
                   payloadBytes:
@@ -1217,6 +1217,14 @@ spec:
                     pause the load
                   rule: '!has(self.rate) || self.rate > 0.0 || has(self.stages) &&
                     size(self.stages) > 0'
+                - fieldPath: .generators
+                  message: is more than concurrency, and each generator needs a client
+                  rule: '!has(self.generators) || !has(self.concurrency) || self.generators
+                    <= self.concurrency'
+                - fieldPath: .generators
+                  message: is more than clients, and each generator needs a client
+                  rule: '!has(self.generators) || !has(self.clients) || self.generators
+                    <= self.clients'
                 - fieldPath: .rate
                   message: belongs to an open loop, and concurrency asks for a closed
                     one; remove one of them

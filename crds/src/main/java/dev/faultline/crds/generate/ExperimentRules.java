@@ -46,7 +46,12 @@ final class ExperimentRules {
         workload.get("payloadBytes").within(0, Limits.PAYLOAD_BYTES);
         workload.get("concurrency").within(1, Limits.CLIENTS);
         workload.get("clients").within(1, Limits.CLIENTS);
-        workload.get("generators").within(1, Limits.REPLICAS);
+        workload.get("generators").within(1, Limits.GENERATORS);
+        Stream.of("concurrency", "clients")
+                .forEach(few -> workload.checkAt(
+                        "generators",
+                        "!has(self.generators) || !has(self.%1$s) || self.generators <= self.%1$s".formatted(few),
+                        "is more than " + few + ", and each generator needs a client"));
         Stream.of("rate", "arrivals", "stages")
                 .forEach(open -> workload.checkAt(
                         open,

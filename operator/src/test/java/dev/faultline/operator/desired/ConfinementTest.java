@@ -49,6 +49,7 @@ class ConfinementTest {
         return List.of(
                 run.orchestrator().getSpec(),
                 run.replica(0, "10.0.0.1").getSpec(),
+                run.generator(1, 3, coordinator).getSpec(),
                 coordinator.getSpec(),
                 check.workers(1, coordinator).getSpec().getTemplate().getSpec());
     }
