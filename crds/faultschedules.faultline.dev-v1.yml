@@ -92,6 +92,9 @@ spec:
                           maximum: 1000.0
                           minimum: 0.001
                           type: number
+                          x-kubernetes-validations:
+                          - message: must be above zero
+                            rule: self > 0.0
                       type: object
                       x-kubernetes-validations:
                       - message: 'changes nothing; add offset: 500ms or rate: 2'

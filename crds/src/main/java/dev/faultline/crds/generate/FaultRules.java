@@ -109,7 +109,8 @@ final class FaultRules {
         slow.check("has(self.factor) != has(self.delay)", "give either factor or delay");
         fault.get("disk").require("latency");
         Field clock = fault.get("clock");
-        clock.get("rate").within(1 / Limits.CLOCK_RATE, Limits.CLOCK_RATE);
+        // The server rounds a minimum down when the value is an integer, and would let 0 pass.
+        clock.get("rate").within(1 / Limits.CLOCK_RATE, Limits.CLOCK_RATE).check("self > 0.0", "must be above zero");
         clock.check("has(self.offset) || has(self.rate)", "changes nothing; add offset: 500ms or rate: 2");
         Field byzantine = fault.get("byzantine");
         byzantine.require("behavior").oneOf(Effect.Behavior.class);
