@@ -120,11 +120,11 @@ class CannotStartIT {
                     algorithm: {name: minbtf, parameters: {leaderTimeuot: 5s}}, warmup: 1s, duration: 2s""").ok();
         assertThat(namespace.awaitProblem("mend", "CreationRefused")).contains("PodSecurity", "engine to userspace");
 
-        mend("\"network\": {\"engine\": \"userspace\"}, \"pods\": {\"resources\": {\"limits\": 2}}");
+        mend("\"network\": {\"engine\": \"userspace\"}, \"pods\": {\"resources\": {\"limits\": {\"cpu\": [2]}}}");
         assertThat(namespace.awaitProblem("mend", "InvalidSpec")).contains("spec.pods.resources");
 
-        mend("\"pods\": {\"resources\": {\"limits\": null, \"limit\": {\"cpu\": 1}}}");
-        assertThat(namespace.awaitProblem("mend", "CreationRefused")).contains("unknown field", "resources.limit");
+        mend("\"pods\": {\"resources\": {\"limits\": {\"cpu\": 1}, \"requests\": {\"cpu\": 2}}}");
+        assertThat(namespace.awaitProblem("mend", "CreationRefused")).contains("resources.requests");
 
         mend("\"pods\": {\"resources\": null, \"nodeSelector\": {\"disk\": \"none\"}}");
         assertThat(namespace.awaitProblem("mend", "Unschedulable")).contains("nodeSelector");
