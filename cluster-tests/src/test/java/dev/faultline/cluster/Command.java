@@ -70,7 +70,7 @@ record Command(List<String> words, int status, String out, String err) {
     }
 
     /** These tests install, delete and scale, so they must never meet the user's own cluster. */
-    private static void requireOwnCluster() {
+    static void requireOwnCluster() {
         String cluster = System.getenv("FAULTLINE_CLUSTER");
         String kubeconfig = System.getenv("KUBECONFIG");
         if (cluster == null || kubeconfig == null || !Path.of(kubeconfig).startsWith(cluster)) {
