@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.faultline.model.BadInput;
+import dev.faultline.model.plan.CampaignCourse;
 import dev.faultline.model.status.Summary;
 import dev.faultline.results.CampaignSummary.Finished;
 import dev.faultline.results.CampaignSummary.Probe;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -293,5 +295,26 @@ class ComparisonReportTest {
 
     private static Estimate estimate(double... values) {
         return Estimate.of(DoubleStream.of(values).mapToObj(Optional::of).toList());
+    }
+
+    @Test
+    void aLostRunIsShownAsFailedAndItsGroupHasNoFigures() throws IOException {
+        var course = new CampaignCourse(
+                "test",
+                Stream.of(3, 5, 7)
+                        .map(replicas -> new CampaignCourse.Group(Map.of("replicas", replicas), Optional.empty()))
+                        .toList(),
+                2,
+                1);
+        var summary = CampaignSummary.of(
+                course,
+                Map.of("2-r0", runWithLatency(10), "3-r0", runWithLatency(20), "3-r1", runWithLatency(30)),
+                Map.of("1-r0", "no node", "1-r1", "no node", "2-r1", "<edited>"));
+
+        assertThat(summary.groups())
+                .extracting(group -> group.latencyMs().mean().mean())
+                .containsExactly(null, null, 25.0);
+        assertThat(ComparisonReport.of(summary))
+                .contains("3 of 6 runs passed.", "1-r1 has no result: no node", "&lt;edited&gt;");
     }
 }
