@@ -92,7 +92,9 @@ class CampaignsIT {
         assertThat(result.at("/runs/0/faults")).hasSize(1);
         assertThat(result.at("/runs/1/faults")).isEmpty();
         assertThat(out.resolve("1-r0/experiment.yaml")).content().contains("300ms");
-        assertThat(out.resolve("report.html")).content().contains("1 of 4 runs passed", "2-r0 has no result");
+        assertThat(out.resolve("report.html"))
+                .content()
+                .contains("1 of 4 runs passed", "2-r0 algorithm.name=raftt has no result");
         assertThat(version()).as("no writes at rest").isEqualTo(version);
 
         namespace.kubectl("delete", "campaign", "study").ok();

@@ -315,6 +315,6 @@ class ComparisonReportTest {
                 .extracting(group -> group.latencyMs().mean().mean())
                 .containsExactly(null, null, 25.0);
         assertThat(ComparisonReport.of(summary))
-                .contains("3 of 6 runs passed.", "1-r1 has no result: no node", "&lt;edited&gt;");
+                .contains("3 of 6 runs passed.", "1-r1 replicas=3 has no result: no node", "&lt;edited&gt;");
     }
 }

@@ -76,7 +76,13 @@ public final class ComparisonReport {
             warnings.add(campaign.parallelism()
                     + " runs went on at a time; those that shared a node slowed each other down.");
         }
-        campaign.lost().forEach(lost -> failures.add(lost.run() + " has no result: " + lost.reason()));
+        for (CampaignSummary.Group group : campaign.groups()) {
+            // The table has no row for a group that lost every run.
+            String label = CampaignPlan.label(group.parameters());
+            group.lost()
+                    .forEach(lost ->
+                            failures.add((lost.run() + " " + label).strip() + " has no result: " + lost.reason()));
+        }
         int runs = campaign.runs().size() + campaign.lost().size();
         for (Row row : matrix.rows()) {
             for (int index = 0; index < row.runs().size(); index++) {
