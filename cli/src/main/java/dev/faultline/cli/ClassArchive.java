@@ -109,7 +109,6 @@ public final class ClassArchive {
         Path experiment = Files.writeString(work.resolve("training.yaml"), TRAINING);
         java(
                 List.of(
-                        "--enable-native-access=ALL-UNNAMED",
                         "-jar",
                         jar.toString(),
                         "run",
@@ -132,7 +131,7 @@ public final class ClassArchive {
 
     /** {@code inherited} options hold for the JVM's children too. */
     private static void java(List<String> arguments, String inherited) throws IOException, InterruptedException {
-        var command = new ArrayList<>(List.of(Jvm.program(), "-XX:+UseSerialGC"));
+        var command = new ArrayList<>(List.of(Jvm.program(), "-XX:+UseSerialGC", Jvm.NATIVE_ACCESS));
         command.addAll(arguments);
         var builder = new ProcessBuilder(command).inheritIO();
         builder.environment().put("JDK_JAVA_OPTIONS", inherited);

@@ -1,5 +1,6 @@
 package dev.faultline.replica;
 
+import dev.faultline.replica.control.Jvm;
 import dev.faultline.replica.control.Setting;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -18,7 +19,7 @@ final class Yama {
 
     /** What the replica's JVM needs for {@link #admitInjector}. Elsewhere it would only slow the start. */
     static List<String> jvmOptions() {
-        return tracer().isPresent() ? List.of("--enable-native-access=ALL-UNNAMED") : List.of();
+        return tracer().isPresent() ? List.of(Jvm.NATIVE_ACCESS) : List.of();
     }
 
     private static Optional<Long> tracer() {

@@ -12,6 +12,9 @@ public final class Jvm {
     /** Lies beside the jar that is the class path, if one was made. It fits any heap and collector. */
     public static final String CLASS_ARCHIVE = "classes.jsa";
 
+    /** The archive is made with it, since DuckDB needs it. A JVM that differs prints errors, and starts more slowly. */
+    public static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
     private static final Pattern CHOOSES_COLLECTOR =
             Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final Pattern SIZES_HEAP = Pattern.compile("-Xm[sx].*|-XX:(Min|Initial|Max)(HeapSize|RAM).*");
@@ -94,6 +97,7 @@ public final class Jvm {
             // At its own address it needs no patching, so all processes share its pages.
             command.addAll(List.of(
                     "-XX:SharedArchiveFile=" + archive,
+                    NATIVE_ACCESS,
                     "-XX:+UnlockDiagnosticVMOptions",
                     "-XX:ArchiveRelocationMode=0"));
         }
