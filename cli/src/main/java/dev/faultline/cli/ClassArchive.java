@@ -37,7 +37,6 @@ public final class ClassArchive {
               network: {latency: 1ms}
               warmup: 100ms
               duration: 300ms
-              objectives: {longestStall: 1h}
             ---
             apiVersion: faultline.dev/v1alpha1
             kind: FaultSchedule
