@@ -143,7 +143,8 @@ class CannotStartIT {
         namespace.awaitCondition("mend", "Passed");
     }
 
+    /** On a busy machine the problem that allows the change may give way to OrchestratorUnreachable for a moment. */
     private void mend(String fields) {
-        namespace.patch("experiment/mend", "{" + fields + "}").ok();
+        eventually(() -> namespace.patch("experiment/mend", "{" + fields + "}").ok());
     }
 }

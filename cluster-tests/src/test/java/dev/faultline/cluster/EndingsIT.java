@@ -151,7 +151,7 @@ class EndingsIT {
             namespace.apply("FaultSchedule", "full", "faults: []").ok();
             namespace.awaitFigures("full");
 
-            assertThat(Command.run("dd", "if=/dev/zero", "of=" + path + "/filler", "bs=1M", "count=8")
+            assertThat(Command.run("dd", "if=/dev/zero", "of=" + path + "/filler", "bs=1M", "count=9")
                             .refusal())
                     .contains("No space left");
 

@@ -189,32 +189,35 @@ final class Namespace implements BeforeAllCallback, AfterAllCallback, BeforeEach
 
     /** Returns the message that comes with it, which a condition and an Event must give too. */
     String awaitProblem(String resource, String problem) {
-        var seen = new AtomicReference<JsonNode>();
-        eventually(() -> {
-            seen.set(get(resource));
-            assertThat(seen.get().at("/status/problem").asText())
-                    .as("%s", seen.get().path("status"))
-                    .isEqualTo(problem);
-        });
-        JsonNode message = seen.get().at("/status/message");
+        JsonNode seen =
+                awaitStatus(resource, status -> status.path("problem").asText().equals(problem));
+        JsonNode message = seen.at("/status/message");
         Predicate<JsonNode> tellsIt = entry -> entry.path("reason").asText().equals(problem)
                 && entry.path("message").equals(message);
-        assertThat(seen.get().at("/status/conditions")).anyMatch(tellsIt);
-        assertThat(eventsOf(seen.get())).anyMatch(tellsIt);
+        assertThat(seen.at("/status/conditions")).anyMatch(tellsIt);
+        assertThat(eventsOf(seen)).anyMatch(tellsIt);
         return message.asText();
     }
 
     /** Until the run has confirmed requests for a while. */
-    void awaitFigures(String experiment) {
+    JsonNode awaitFigures(String experiment) {
+        return awaitStatus(
+                        experiment,
+                        status -> status.at("/figures/elapsedSeconds").asInt() > 2
+                                && status.at("/figures/throughput").asDouble() > 0)
+                .at("/status/figures");
+    }
+
+    /** Returns the whole resource. */
+    private JsonNode awaitStatus(String resource, Predicate<JsonNode> wanted) {
+        var seen = new AtomicReference<JsonNode>();
         eventually(() -> {
-            JsonNode status = status(experiment);
-            assertThat(status.at("/figures/elapsedSeconds").asInt())
-                    .as("%s", status)
-                    .isGreaterThan(2);
-            assertThat(status.at("/figures/throughput").asDouble())
-                    .as("%s", status)
-                    .isPositive();
+            seen.set(get(resource));
+            assertThat(wanted.test(seen.get().path("status")))
+                    .as("what is awaited, in %s", seen.get().path("status"))
+                    .isTrue();
         });
+        return seen.get();
     }
 
     /** Returns once admission enforces it. */

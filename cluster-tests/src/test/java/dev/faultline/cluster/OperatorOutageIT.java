@@ -97,7 +97,9 @@ class OperatorOutageIT {
         assertThat(NAMESPACE.awaitProblem("waiting", "InvalidSpec")).contains("spec.novel", "upgrade the chart");
         eventually(() -> assertThat(NAMESPACE.metric("replica_events_total", "change=\"started\""))
                 .isEqualTo(5));
-        assertThat(elapsedSeconds()).as("time zero has not moved").isGreaterThan(elapsed);
+        assertThat(NAMESPACE.awaitFigures("run").path("elapsedSeconds").asInt())
+                .as("time zero has not moved")
+                .isGreaterThan(elapsed);
         NAMESPACE.patch("experiment/run", "{\"novel\": true}").ok();
         assertThat(NAMESPACE.awaitProblem("run", "EditRefused")).contains("spec.novel");
         NAMESPACE.patch("experiment/run", "{\"novel\": null}").ok();

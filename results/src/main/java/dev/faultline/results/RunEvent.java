@@ -116,7 +116,7 @@ public sealed interface RunEvent {
     /** A pod of the replica has come up on this Kubernetes node. */
     record Hosted(long atNs, int replica, String host) implements RunEvent {}
 
-    /** Node n is the orchestrator. */
+    /** Node n is the orchestrator, and further generators follow it. */
     record SidecarRestarted(long atNs, int node, String sidecar) implements RunEvent {}
 
     /** The faults went beyond what the algorithm promises to tolerate. */
