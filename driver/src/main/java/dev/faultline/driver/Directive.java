@@ -12,7 +12,7 @@ public sealed interface Directive {
     Codec<Directive> CODEC = Codec.light(Directive.class, Set.of());
 
     /** Asks for a {@link Dispatch.Time}. */
-    record TellTime() implements Directive {}
+    record TellTime(long askedAt) implements Directive {}
 
     /** The links of all nodes, for a generator whose clients are at several sites. */
     record Place(List<List<Conditions.Outgoing>> links) implements Directive {}

@@ -6,8 +6,8 @@ import java.util.List;
 
 /** From a load generator to the run that it is part of. Times count from time zero, unless they are a {@link Time}. */
 public sealed interface Dispatch {
-    /** What the generator's clock reads. */
-    record Time(long clock) implements Dispatch {}
+    /** What the generator's clock read as it got the question that the run asked at this time of its own. */
+    record Time(long askedAt, long clock) implements Dispatch {}
 
     record Sent(long sequence, long requestsHash) implements Dispatch {}
 

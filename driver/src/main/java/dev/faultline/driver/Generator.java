@@ -65,7 +65,8 @@ public final class Generator implements Node {
 
     public void obey(Directive directive) {
         switch (directive) {
-            case Directive.TellTime _ -> run.accept(new Dispatch.Parcel(List.of(new Dispatch.Time(clock.nanoTime()))));
+            case Directive.TellTime(long askedAt) ->
+                run.accept(new Dispatch.Parcel(List.of(new Dispatch.Time(askedAt, clock.nanoTime()))));
             case Directive.Place(var links) -> load.sites().configure(new Topology(links, Set.of()));
             case Directive.Follow follow -> {
                 orders = follow;

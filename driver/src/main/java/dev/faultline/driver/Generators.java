@@ -184,7 +184,6 @@ public final class Generators {
         final Map<Long, long[]> unconfirmed = new HashMap<>();
         State state = State.ABSENT;
         int rounds;
-        long askedAt;
         long fastestRound;
 
         /** By how much its clock is ahead of the run's. */
@@ -214,11 +213,14 @@ public final class Generators {
         }
 
         void askTime() {
-            askedAt = clock.nanoTime();
-            direct(new Directive.TellTime());
+            direct(new Directive.TellTime(clock.nanoTime()));
         }
 
-        void told(long itsClock) {
+        /** An answer may be left over from an earlier connection. */
+        void told(long askedAt, long itsClock) {
+            if (state != State.MATCHING_CLOCKS) {
+                return;
+            }
             long round = clock.nanoTime() - askedAt;
             if (round < fastestRound) {
                 fastestRound = round;
@@ -258,7 +260,7 @@ public final class Generators {
                 return;
             }
             switch (dispatch) {
-                case Dispatch.Time(long itsClock) -> told(itsClock);
+                case Dispatch.Time(long askedAt, long itsClock) -> told(askedAt, itsClock);
                 case Dispatch.Sent(long sequence, long hash) -> audit.sent(new BundleId(id, sequence), hash);
                 case Dispatch.Offered offered -> record(offered);
                 case Dispatch.Accepted(long sequence, long hash) -> audit.accepted(new BundleId(id, sequence), hash);
