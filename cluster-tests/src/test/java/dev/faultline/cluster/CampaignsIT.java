@@ -82,7 +82,7 @@ class CampaignsIT {
                         "FAILED, 3 of 4 runs did not pass",
                         "2-r0: NO RESULT",
                         "did you mean 'raft'",
-                        "is invalid: spec.warmup");
+                        "spec.warmup: Invalid value");
         JsonNode result = Command.parse(Files.readString(out.resolve("campaign.json")));
         assertThat(result.at("/groups/2/parameters"))
                 .hasToString("{\"faultSchedule\":null,\"objectives.p50\":\"1us\"}");
