@@ -25,7 +25,7 @@ sealed interface Sink {
     /** A thread's space for encodings, which are then copied out at their size. */
     final class Writing implements Sink {
         private static final ThreadLocal<Writing> OF_THREAD = ThreadLocal.withInitial(Writing::new);
-        private static final int MOST_KEPT_BYTES = 4 << 20;
+        private static final int MOST_KEPT_BYTES = 16 << 20;
 
         private ByteBuffer space = ByteBuffer.allocate(0);
 
