@@ -3,10 +3,10 @@ package dev.faultline.driver;
 import dev.faultline.core.Report;
 import dev.faultline.results.Recorder;
 import dev.faultline.results.RunEvent;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.SequencedMap;
 
 /**
  * Tells whether a client has accepted a wrong reply since a memory fault. The safety check cannot: where it trusts the
@@ -18,8 +18,9 @@ final class Witness {
 
     private final Recorder recorder;
     private final BitSet corrupted = new BitSet();
-    private final SequencedMap<BundleId, Long> accepted = new LinkedHashMap<>();
-    private final SequencedMap<BundleId, Long> sound = new LinkedHashMap<>();
+    // By generator.
+    private final Map<Integer, Recent> accepted = new HashMap<>();
+    private final Map<Integer, Recent> sound = new HashMap<>();
     private boolean watching;
 
     Witness(Recorder recorder) {
@@ -58,13 +59,34 @@ final class Witness {
         }
     }
 
-    private void compare(BundleId bundle, long hash, SequencedMap<BundleId, Long> own, Map<BundleId, Long> others) {
-        own.putIfAbsent(bundle, hash);
-        if (own.size() > REMEMBERED) {
-            own.pollFirstEntry();
-        }
-        if (others.getOrDefault(bundle, hash) != hash) {
+    private void compare(BundleId bundle, long hash, Map<Integer, Recent> own, Map<Integer, Recent> others) {
+        own.computeIfAbsent(bundle.generator(), _ -> new Recent()).remember(bundle.sequence(), hash);
+        Recent theirs = others.get(bundle.generator());
+        if (theirs != null && theirs.contradicts(bundle.sequence(), hash)) {
             misled();
+        }
+    }
+
+    /** The first hash of each of a generator's latest bundles, in a ring. */
+    private static final class Recent {
+        private final long[] sequences = new long[REMEMBERED];
+        private final long[] hashes = new long[REMEMBERED];
+
+        Recent() {
+            Arrays.fill(sequences, -1);
+        }
+
+        void remember(long sequence, long hash) {
+            int slot = Math.floorMod(sequence, REMEMBERED);
+            if (sequences[slot] < sequence) {
+                sequences[slot] = sequence;
+                hashes[slot] = hash;
+            }
+        }
+
+        boolean contradicts(long sequence, long hash) {
+            int slot = Math.floorMod(sequence, REMEMBERED);
+            return sequences[slot] == sequence && hashes[slot] != hash;
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.LongSummaryStatistics;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Offers each algorithm ten times what its links can carry, in virtual time. It takes 2 GiB of heap. */
+/** Offers each algorithm ten times what its links can carry, in virtual time. The replicas' storage is on the heap, which must have 6 GiB. */
 class OverloadBenchmark {
     private static final int SECONDS = 30;
 
@@ -20,11 +20,7 @@ class OverloadBenchmark {
     @ParameterizedTest
     @ValueSource(strings = {"minbft", "pbft", "raft", "hotstuff", "jolteon", "tee-rider", "bullshark"})
     void atTenTimesItsCapacityAClusterKeepsItsThroughputAndHoldsNoMore(String algorithm) {
-        Simulation closedLoop = simulate(algorithm, "concurrency: 200");
-        closedLoop.advance(Duration.ofSeconds(2));
-        confirmed = 0;
-        closedLoop.advance(Duration.ofSeconds(4));
-        long capacity = confirmed / 4;
+        long capacity = capacityOf(algorithm);
 
         Simulation overloaded = simulate(algorithm, "rate: " + 10 * capacity);
         overloaded.advance(Duration.ofSeconds(15));
@@ -40,6 +36,14 @@ class OverloadBenchmark {
         assertThat(late.getMin()).as("bytes, after %s", early).isLessThan(early.getMin() + (100 << 20));
     }
 
+    private long capacityOf(String algorithm) {
+        Simulation closedLoop = simulate(algorithm, "concurrency: 200");
+        closedLoop.advance(Duration.ofSeconds(2));
+        confirmed = 0;
+        closedLoop.advance(Duration.ofSeconds(4));
+        return confirmed / 4;
+    }
+
     private Simulation simulate(String algorithm, String load) {
         String spec = """
                 algorithm: {name: %s}, seed: 1, warmup: 0s, duration: 1h,
@@ -48,6 +52,8 @@ class OverloadBenchmark {
         return Trial.simulate(Trial.file(spec, List.of()), Catalog.load(), event -> {
             if (event instanceof RunEvent.Confirmed batch) {
                 confirmed += batch.intendedNs().length;
+            } else if (event instanceof RunEvent.Ended ended) {
+                throw new AssertionError(ended);
             }
         });
     }
