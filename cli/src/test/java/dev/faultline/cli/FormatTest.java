@@ -47,9 +47,13 @@ class FormatTest {
                     (select count(*) from leader_changes) as changes, (select max(symbol) from injections) as symbol
                 from requests""").get(0);
 
-        assertThat(read.properties()).containsAll(json.readTree(stored.resolve("summary.json").toFile()).properties());
+        assertThat(read.properties())
+                .containsAll(
+                        json.readTree(stored.resolve("summary.json").toFile()).properties());
         assertThat(summary.formatVersion()).isOne();
-        assertThat(figures.get("confirmed").asLong()).isEqualTo(summary.requests().confirmed()).isEqualTo(150);
+        assertThat(figures.get("confirmed").asLong())
+                .isEqualTo(summary.requests().confirmed())
+                .isEqualTo(150);
         assertThat(figures.get("p99").asDouble()).isEqualTo(summary.latencyMs().p99());
         assertThat(figures.get("changes").asInt()).isOne();
         assertThat(figures.get("symbol").asText()).isEqualTo("balance");
@@ -58,15 +62,20 @@ class FormatTest {
     @Test
     void itIsReportedAloneAndBesideItsExperimentRunAgain() {
         Path again = folder.resolve("again");
-        Summary summary = execute("run", stored + "/experiment.yaml", "--backend=sim", "--set=seed=2", "--out=" + again, "--json")
+        Summary summary = execute(
+                        "run", stored + "/experiment.yaml", "--backend=sim", "--set=seed=2", "--out=" + again, "--json")
                 .exited(0)
                 .summary();
-        execute("report", stored.toString(), "--out=" + folder.resolve("one.html")).exited(0);
-        execute("report", stored.toString(), again.toString(), "--out=" + folder.resolve("two.html")).exited(0);
+        execute("report", stored.toString(), "--out=" + folder.resolve("one.html"))
+                .exited(0);
+        execute("report", stored.toString(), again.toString(), "--out=" + folder.resolve("two.html"))
+                .exited(0);
 
         assertThat(summary.requests()).isEqualTo(Results.finish(stored).requests());
         assertThat(summary.faults()).extracting(Summary.FaultResult::name).containsExactly("kill", "lie", "flip");
-        assertThat(query(again, COLUMNS)).as("what a query of version 1 may name").containsAll(query(stored, COLUMNS));
+        assertThat(query(again, COLUMNS))
+                .as("what a query of version 1 may name")
+                .containsAll(query(stored, COLUMNS));
         assertThat(folder.resolve("one.html")).content().contains("format-1", "<svg", "kill", "masked");
         assertThat(folder.resolve("two.html")).content().contains("2 of 2 runs passed", "<svg");
     }
