@@ -1,6 +1,6 @@
 package dev.faultline.simulator;
 
-/** What a simulated replica is charged, in nanoseconds. They are assumptions, of the size that a current server shows. */
+/** What a simulated replica is charged, in nanoseconds. {@code docs/simulator.md} says which were measured. */
 final class Costs {
     static final String NAME = "default-2";
 
@@ -19,6 +19,11 @@ final class Costs {
     /** The least that a turn takes. */
     static final long TURN = 1_000;
 
+    /** When a message ends a sleep of {@link #COLD_AFTER} or more: the system calls, and refilling the caches. */
+    static final long COLD_TURN = 60_000;
+
+    static final long COLD_AFTER = 1_000_000;
+
     static final long STORAGE_WRITE = 5_000;
 
     /** To sync a turn's write, with {@code storage.sync}. It is a wait, and no CPU time. */
@@ -26,8 +31,10 @@ final class Costs {
 
     static final long REQUEST = 100;
     static final long COUNTER_TAG = 1_000;
-    static final long SIGN = 35_000;
-    static final long VERIFY = 95_000;
+    /** As handlers take them, which is longer than in a loop that does nothing else. */
+    static final long SIGN = 50_000;
+
+    static final long VERIFY = 110_000;
 
     private Costs() {}
 }

@@ -54,6 +54,7 @@ final class SimulatedProcess {
     private boolean alive = true;
     private boolean busy;
     private long turnCost;
+private long idleSince;
     private long deadline;
     private long cpu;
     private long sentBytes;
@@ -88,8 +89,8 @@ final class SimulatedProcess {
                 () -> cpu + turnCost,
                 deployment.plan().syncStorage() ? Optional.of(sync) : Optional.empty());
         pacer.apply(initial.ailments());
-        nextUsage = agenda.nanoTime();
-        alarm.ringBy(nextUsage);
+        idleSince = agenda.nanoTime();
+nextUsage = agenda.nanoTime(); alarm.ringBy(nextUsage);
     }
 
     /** Probes take no turn, so that they cost the replica nothing. */
@@ -145,7 +146,8 @@ final class SimulatedProcess {
         if (!alive || busy) {
             return;
         }
-        while (!orders.isEmpty()) {
+        if (!inbox.isEmpty() && agenda.nanoTime() - idleSince >= Costs.COLD_AFTER) { charge(Costs.COLD_TURN); }
+while (!orders.isEmpty()) {
             orders.removeFirst().run();
         }
         for (int handled = 0; handled < MAX_MESSAGES_PER_TURN && !inbox.isEmpty(); handled++) {
@@ -165,6 +167,7 @@ final class SimulatedProcess {
         }
         cpu += turnCost;
         turnCost = 0;
+idleSince = agenda.nanoTime();
         busy = false;
         reports.forEach(driver);
         reports.clear();

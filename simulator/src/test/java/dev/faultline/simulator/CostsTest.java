@@ -1,5 +1,6 @@
 package dev.faultline.simulator;
 
+import static org.assertj.core.api.Assertions.within;
 import static dev.faultline.simulator.Traces.CATALOG;
 import static dev.faultline.simulator.Traces.PLAYER;
 import static dev.faultline.simulator.Traces.gossip;
@@ -44,10 +45,11 @@ class CostsTest {
     void aNodeIsBusyForTheDurationOfEachHandler() {
         Trace free = Traces.of("gossip", "none", "replicas: 6");
         Outcome outcome = PLAYER.run(Trace.of(free.plan(), SLOW_RUMOURS, free.maxSteps()));
+long rumours = outcome.counts().get("message Rumour");
 
-        assertThat(outcome.completionNs().orElseThrow()
+assertThat(outcome.completionNs().orElseThrow()
                         - PLAYER.run(free).completionNs().orElseThrow())
-                .isEqualTo(outcome.counts().get("message Rumour") * 50_000_000L);
+                .isCloseTo(rumours * 50_000_000L, within(rumours * Costs.COLD_TURN));
     }
 
     @Test

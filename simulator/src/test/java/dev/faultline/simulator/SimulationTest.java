@@ -102,7 +102,7 @@ class SimulationTest {
         assertThat(LongStream.of(latencies()))
                 .hasSize(500)
                 .allMatch(latency -> latency > 23 * MILLI + 3 * Costs.LINK
-                        && latency < 23.05 * MILLI + 3 * (Costs.LINK + Costs.LINK_TIMER));
+                        && latency < 23.05 * MILLI + 3 * (Costs.LINK + Costs.LINK_TIMER) + 2 * Costs.COLD_TURN);
         assertThat(recorded(LoadEnded.class)).containsExactly(new LoadEnded(5 * SECOND));
         assertThat(safety.verdict()).isEqualTo(new SafetyCheck.Held());
     }
@@ -174,7 +174,7 @@ class SimulationTest {
         simulation.run().edit(plan("none", STEADY.replace("100", "250") + ", network: {latency: 4ms}"), Duration.ZERO);
         simulation.advance(Duration.ofSeconds(2));
         assertThat(simulation.run().progress().throughput()).isEqualTo(250);
-        assertThat(simulation.run().progress().p50Ms()).isCloseTo(4.1, within(0.1));
+        assertThat(simulation.run().progress().p50Ms()).isCloseTo(4.25, within(0.1));
         simulation
                 .run()
                 .edit(
