@@ -1,11 +1,11 @@
 package dev.faultline.simulator;
 
+import java.util.stream.Stream;
 import dev.faultline.core.Randomness;
 import dev.faultline.core.host.Observer.Kind;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,9 +35,11 @@ final class Steps {
     private final RandomGenerator durations;
     private final StepListener listener;
     private final Deque<Trace.Branch> branches;
-    private final Map<Kind, Map<String, Type>> types = new EnumMap<>(Kind.class);
+    /** By the ordinal of their kind, and then by name. */
+private final List<Map<String, Type>> types = Stream.<Map<String, Type>>generate(HashMap::new).limit(Kind.values().length).toList();
     private final CRC32C checksum = new CRC32C();
-    private Type current = new Type("", List.of());
+    private byte[] checksummed = {};
+private Type current = new Type("", List.of());
     private long count;
     private long hash;
     private boolean halted;
@@ -75,8 +77,8 @@ final class Steps {
 
     void sent(int to, byte[] message, boolean omitted) {
         if (!halted) {
-            checksum.reset();
-            checksum.update(message, 0, message.length);
+            // A broadcast sends one array to all.
+if (message != checksummed) { checksummed = message; checksum.reset(); checksum.update(message, 0, message.length); }
             mix(checksum.getValue() << Integer.SIZE | to);
             listener.sent(to, message, omitted);
         }
@@ -104,7 +106,7 @@ final class Steps {
     }
 
     private Type typeOf(Kind kind, String name) {
-        Map<String, Type> ofKind = types.computeIfAbsent(kind, _ -> new HashMap<>());
+        Map<String, Type> ofKind = types.get(kind.ordinal());
         Type type = ofKind.get(name);
         if (type == null) {
             String label = kind.type(name);
@@ -142,7 +144,7 @@ final class Steps {
 
     SortedMap<String, Long> counts() {
         var counts = new TreeMap<String, Long>();
-        types.values().forEach(ofKind -> ofKind.values().forEach(type -> counts.put(type.label, type.count)));
+        types.forEach(ofKind -> ofKind.values().forEach(type -> counts.put(type.label, type.count)));
         return Collections.unmodifiableSortedMap(counts);
     }
 }

@@ -1,5 +1,7 @@
 package dev.faultline.core.storage;
 
+import java.util.Deque;
+import java.util.ArrayDeque;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.DurableMap;
 import dev.faultline.core.codec.Codec;
@@ -52,12 +54,19 @@ public final class Store {
         }
     }
 
-    private final Journal journal;
+    private static final class Segment {
+final int number;
+long bytes;
+
+Segment(int number) { this.number = number; }
+}
+
+private final Journal journal;
     private final Map<String, NavigableMap<Long, Slot>> tables = new TreeMap<>();
     private final Set<String> open = new HashSet<>();
     private final Encodings changes = new Encodings();
     private final List<Slot> unplaced = new ArrayList<>();
-    private final NavigableMap<Integer, Long> segmentBytes = new TreeMap<>();
+    private final Deque<Segment> segments = new ArrayDeque<>();
     private long journalBytes;
     private long liveBytes;
 
@@ -69,7 +78,7 @@ public final class Store {
                 switch (CHANGES.decodeNext(entry)) {
                     case Put put -> {
                         Bytes value = VALUES.decodeNext(entry);
-                        apply(put, new Slot(value.length(), () -> value));
+                        fill(slotsOf(put.table()), put.key(), new Slot(value.length(), () -> value));
                     }
                     case Remove remove -> apply(remove);
                 }
@@ -126,11 +135,7 @@ public final class Store {
             return;
         }
         append();
-        int oldest = segmentBytes.firstKey();
-        if (oldest < segmentBytes.lastKey() && journalBytes > 2 * liveBytes) {
-            moveOutOf(oldest);
-            journalBytes -= segmentBytes.pollFirstEntry().getValue();
-            journal.dropBelow(segmentBytes.firstKey());
+        if (segments.size() > 1 && journalBytes > 2 * liveBytes) { moveOutOf(segments.getFirst().number); journalBytes -= segments.removeFirst().bytes; journal.dropBelow(segments.getFirst().number);
         }
     }
 
@@ -160,7 +165,8 @@ public final class Store {
     private void place(int segment, long entryBytes) {
         unplaced.forEach(slot -> slot.segment = segment);
         unplaced.clear();
-        segmentBytes.merge(segment, entryBytes, Long::sum);
+        if (segments.isEmpty() || segments.getLast().number != segment) { segments.addLast(new Segment(segment)); }
+segments.getLast().bytes += entryBytes;
         journalBytes += entryBytes;
     }
 
@@ -169,9 +175,9 @@ public final class Store {
         apply(remove);
     }
 
-    private void apply(Put put, Slot slot) {
+    private void fill(Map<Long, Slot> slots, Long key, Slot slot) {
         unplaced.add(slot);
-        Slot replaced = slotsOf(put.table()).put(put.key(), slot);
+        Slot replaced = slots.put(key, slot);
         liveBytes += slot.bytes - (replaced == null ? 0 : replaced.bytes);
     }
 
@@ -189,7 +195,8 @@ public final class Store {
     private final class Table<V> implements DurableMap<V> {
         private final String name;
         private final Codec<V> codec;
-        private final NavigableMap<Long, V> values = new TreeMap<>();
+        private final Map<Long, Slot> slots;
+private final NavigableMap<Long, V> values = new TreeMap<>();
 
         /** The values last put, each at the low bits of its key. A log is read mostly near its end. */
         private final List<@Nullable V> recent = new ArrayList<>(Collections.<@Nullable V>nCopies(RECENT, null));
@@ -199,8 +206,8 @@ public final class Store {
         Table(String name, Codec<V> codec) {
             this.name = name;
             this.codec = codec;
-            slotsOf(name).forEach((key, slot) -> {
-                V value = codec.decode(slot.encoded.get().asBuffer());
+            slots = slotsOf(name);
+slots.forEach((key, slot) -> { V value = codec.decode(slot.encoded.get().asBuffer());
                 slot.encoded = encoding(value);
                 keep(key, value);
             });
@@ -210,7 +217,7 @@ public final class Store {
             return () -> Bytes.wrap(codec.encode(value));
         }
 
-        private void keep(long key, V value) {
+        private void keep(Long key, V value) {
             values.put(key, value);
             recent.set(placeOf(key), value);
             recentKeys[placeOf(key)] = key;
@@ -231,10 +238,9 @@ public final class Store {
             if (key == Long.MAX_VALUE) {
                 throw new IllegalArgumentException("no range could remove the key Long.MAX_VALUE from " + name);
             }
-            var put = new Put(name, key);
-            changes.append(CHANGES, put);
-            apply(put, new Slot(changes.appendAsBytes(codec, value), encoding(value)));
-            keep(key, value);
+            changes.append(CHANGES, new Put(name, key));
+Long boxed = key;
+fill(slots, boxed, new Slot(changes.appendAsBytes(codec, value), encoding(value))); keep(boxed, value);
         }
 
         @Override
