@@ -33,29 +33,22 @@ class FidelityBenchmark {
     @ParameterizedTest
     @MethodSource("algorithms")
     void simulatedLatencyIsWithinATenthOfReal(String algorithm) throws IOException {
-        double real = p50(algorithm, "local", "");
-        double simulated = p50(algorithm, "sim", "");
-        double withItsCosts = p50(algorithm, "sim", ", simulation: {costs: '" + folder.resolve("local") + "'}");
+        double real = p50(algorithm, "local");
+        double simulated = p50(algorithm, "sim");
 
         System.out.printf(
-                "| `%s` | %.2f ms | %.2f ms | %+.1f%% | %.2f ms | %+.1f%% |%n",
-                algorithm,
-                real,
-                simulated,
-                100 * (simulated / real - 1),
-                withItsCosts,
-                100 * (withItsCosts / real - 1));
+                "| `%s` | %.2f ms | %.2f ms | %+.1f%% |%n", algorithm, real, simulated, 100 * (simulated / real - 1));
         assertThat(simulated).isCloseTo(real, withinPercentage(10));
     }
 
     /** The simulator has no JIT. At the rate and latency under test, a real one would take minutes to settle. */
-    private double p50(String algorithm, String backend, String more) throws IOException {
+    private double p50(String algorithm, String backend) throws IOException {
         String spec = """
                 algorithm: {name: %s}, seed: 1, warmup: 12s, duration: 13s,
                 network: {latency: 100us}, workload: {rate: 2000, stages: [{at: 0s, rate: %s}]}""".formatted(algorithm, RATE);
         String links = "{name: links, network: {latency: %s}}".formatted(LATENCY);
-        Path file = Files.writeString(folder.resolve("experiment.yaml"), Trial.file(spec + more, List.of(links)));
-        String out = folder.resolve(more.isEmpty() ? backend : "costed").toString();
+        Path file = Files.writeString(folder.resolve("experiment.yaml"), Trial.file(spec, List.of(links)));
+        String out = folder.resolve(backend).toString();
         execute("run", file.toString(), "--backend", backend, "--out", out).exited(0);
         String query = "SELECT median(latency_ns) / 1e6 AS p50 FROM requests WHERE intended_ns >= 5e9";
         return execute("query", out, query, "--json")

@@ -1,5 +1,6 @@
 package dev.faultline.search;
 
+import java.util.function.Predicate;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.status.Symptom;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 final class Shrinker {
     /** To remove a fault shifts all that follows it, so what is left may need another seed to show the same. */
     private static final int SEEDS_PER_REMOVAL = 4;
+
+    /** Faults that show the symptom with so many other seeds must keep doing so, or they shrink to one seed's bad luck. */
+    private static final int WITNESSES = 3;
 
     private static final int SEEDS_UNDER_LOAD = 20;
 
@@ -48,14 +52,18 @@ final class Shrinker {
 
     /** No one step makes the result smaller. */
     Trace shrink(Trace anomaly) {
+        boolean reliable = repeats(anomaly, WITNESSES) == WITNESSES;
+        Predicate<Trace> witnessed =
+                trace -> !reliable || IntStream.range(0, WITNESSES).allMatch(other -> showsWithOtherSeed(trace, other));
+        Predicate<Trace> keeps = trace -> shows(trace, 0) && witnessed.test(trace);
         Trace least = anomaly;
         while (true) {
             Trace current = least;
-            Optional<Trace> smaller = cores.first(removals(current), trace -> shows(trace, 0))
-                    .or(() -> cores.first(replacements(current, Simpler::narrower), trace -> shows(trace, 0)))
+            Optional<Trace> smaller = cores.first(removals(current), keeps)
+                    .or(() -> cores.first(replacements(current, Simpler::narrower), keeps))
                     .or(() -> cores.first(
                             replacements(current, fault -> Simpler.shorter(fault, end)),
-                            trace -> shows(trace, clearlySlow)));
+                            trace -> shows(trace, clearlySlow) && witnessed.test(trace)));
             if (smaller.isEmpty()) {
                 return least;
             }
@@ -75,8 +83,9 @@ final class Shrinker {
 
     /** How many of so many other seeds show the symptom under the same faults. */
     int repeats(Trace trace, int seeds) {
-        return cores.count(seeds, other -> shows(trace.withSeed(trace.seed() + 1 + other), 0));
-    }
+        return cores.count(seeds, other -> showsWithOtherSeed(trace, other)); }
+
+private boolean showsWithOtherSeed(Trace trace, int other) { return shows(trace.withSeed(trace.seed() + 1 + other), 0); }
 
     private boolean shows(Trace trace, long atLeastNs) {
         Sample sample = runs.sample(trace);
