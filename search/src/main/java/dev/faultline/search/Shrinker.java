@@ -1,6 +1,5 @@
 package dev.faultline.search;
 
-import java.util.function.Predicate;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.status.Symptom;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -83,9 +83,12 @@ final class Shrinker {
 
     /** How many of so many other seeds show the symptom under the same faults. */
     int repeats(Trace trace, int seeds) {
-        return cores.count(seeds, other -> showsWithOtherSeed(trace, other)); }
+        return cores.count(seeds, other -> showsWithOtherSeed(trace, other));
+    }
 
-private boolean showsWithOtherSeed(Trace trace, int other) { return shows(trace.withSeed(trace.seed() + 1 + other), 0); }
+    private boolean showsWithOtherSeed(Trace trace, int other) {
+        return shows(trace.withSeed(trace.seed() + 1 + other), 0);
+    }
 
     private boolean shows(Trace trace, long atLeastNs) {
         Sample sample = runs.sample(trace);

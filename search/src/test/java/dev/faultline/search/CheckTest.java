@@ -74,7 +74,7 @@ class CheckTest {
         assertThat(anomaly.divergence().event()).matches("fault random-\\d starts: partition.*");
         assertTheRunsPartAtTheCriticalEvent(folder, anomaly);
         assertThat(anomaly.shrinking().faults()).singleElement().asString().contains("oneWay: true");
-assertThat(anomaly.shrinking().repeats()).isGreaterThanOrEqualTo(15);
+        assertThat(anomaly.shrinking().repeats()).isGreaterThanOrEqualTo(15);
         assertThat(reproducer(folder, anomaly).experiment().objectives())
                 .containsExactly(new Objective.LongestStall(Duration.ofMillis(1500)));
         assertThat(rerun(folder, anomaly).longestStallNs().orElseThrow() / 1e6)

@@ -54,7 +54,7 @@ final class SimulatedProcess {
     private boolean alive = true;
     private boolean busy;
     private long turnCost;
-private long idleSince;
+    private long idleSince;
     private long deadline;
     private long cpu;
     private long sentBytes;
@@ -90,7 +90,8 @@ private long idleSince;
                 deployment.plan().syncStorage() ? Optional.of(sync) : Optional.empty());
         pacer.apply(initial.ailments());
         idleSince = agenda.nanoTime();
-nextUsage = agenda.nanoTime(); alarm.ringBy(nextUsage);
+        nextUsage = agenda.nanoTime();
+        alarm.ringBy(nextUsage);
     }
 
     /** Probes take no turn, so that they cost the replica nothing. */
@@ -146,8 +147,10 @@ nextUsage = agenda.nanoTime(); alarm.ringBy(nextUsage);
         if (!alive || busy) {
             return;
         }
-        if (!inbox.isEmpty() && agenda.nanoTime() - idleSince >= Costs.COLD_AFTER) { charge(Costs.COLD_TURN); }
-while (!orders.isEmpty()) {
+        if (!inbox.isEmpty() && agenda.nanoTime() - idleSince >= Costs.COLD_AFTER) {
+            charge(Costs.COLD_TURN);
+        }
+        while (!orders.isEmpty()) {
             orders.removeFirst().run();
         }
         for (int handled = 0; handled < MAX_MESSAGES_PER_TURN && !inbox.isEmpty(); handled++) {
@@ -167,7 +170,7 @@ while (!orders.isEmpty()) {
         }
         cpu += turnCost;
         turnCost = 0;
-idleSince = agenda.nanoTime();
+        idleSince = agenda.nanoTime();
         busy = false;
         reports.forEach(driver);
         reports.clear();

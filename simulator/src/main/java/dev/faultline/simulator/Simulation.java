@@ -93,9 +93,12 @@ public final class Simulation {
         run.report(replica, report);
         if (report instanceof Report.Failed && !run.failed()) {
             // A fault excuses it, so it counts as down.
-            world.nodes().killed(replica); }
-// Most reports are this evidence, which is only recorded.
-if (!(report instanceof Report.Delivered)) { driverTurn.ringBy(agenda.nanoTime()); }
+            world.nodes().killed(replica);
+        }
+        // Most reports are this evidence, which is only recorded.
+        if (!(report instanceof Report.Delivered)) {
+            driverTurn.ringBy(agenda.nanoTime());
+        }
     }
 
     private void take(int generator, Dispatch.Parcel parcel) {

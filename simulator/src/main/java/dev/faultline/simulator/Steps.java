@@ -1,11 +1,11 @@
 package dev.faultline.simulator;
 
-import java.util.stream.Stream;
 import dev.faultline.core.Randomness;
 import dev.faultline.core.host.Observer.Kind;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +35,10 @@ final class Steps {
     private final RandomGenerator durations;
     private final StepListener listener;
     private final Deque<Trace.Branch> branches;
-    /** By the ordinal of their kind, and then by name. */
-private final List<Map<String, Type>> types = Stream.<Map<String, Type>>generate(HashMap::new).limit(Kind.values().length).toList();
+    private final Map<Kind, Map<String, Type>> types = new EnumMap<>(Kind.class);
     private final CRC32C checksum = new CRC32C();
     private byte[] checksummed = {};
-private Type current = new Type("", List.of());
+    private Type current = new Type("", List.of());
     private long count;
     private long hash;
     private boolean halted;
@@ -75,10 +74,14 @@ private Type current = new Type("", List.of());
         listener.begin(count, time, node, kind, name, peer, message);
     }
 
+    @SuppressWarnings("ReferenceEquality") // A broadcast sends one array to all.
     void sent(int to, byte[] message, boolean omitted) {
         if (!halted) {
-            // A broadcast sends one array to all.
-if (message != checksummed) { checksummed = message; checksum.reset(); checksum.update(message, 0, message.length); }
+            if (message != checksummed) {
+                checksummed = message;
+                checksum.reset();
+                checksum.update(message, 0, message.length);
+            }
             mix(checksum.getValue() << Integer.SIZE | to);
             listener.sent(to, message, omitted);
         }
@@ -106,7 +109,7 @@ if (message != checksummed) { checksummed = message; checksum.reset(); checksum.
     }
 
     private Type typeOf(Kind kind, String name) {
-        Map<String, Type> ofKind = types.get(kind.ordinal());
+        Map<String, Type> ofKind = types.computeIfAbsent(kind, _ -> new HashMap<>());
         Type type = ofKind.get(name);
         if (type == null) {
             String label = kind.type(name);
@@ -144,7 +147,7 @@ if (message != checksummed) { checksummed = message; checksum.reset(); checksum.
 
     SortedMap<String, Long> counts() {
         var counts = new TreeMap<String, Long>();
-        types.forEach(ofKind -> ofKind.values().forEach(type -> counts.put(type.label, type.count)));
+        types.values().forEach(ofKind -> ofKind.values().forEach(type -> counts.put(type.label, type.count)));
         return Collections.unmodifiableSortedMap(counts);
     }
 }

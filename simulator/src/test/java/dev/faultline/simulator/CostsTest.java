@@ -1,6 +1,5 @@
 package dev.faultline.simulator;
 
-import static org.assertj.core.api.Assertions.within;
 import static dev.faultline.simulator.Traces.CATALOG;
 import static dev.faultline.simulator.Traces.PLAYER;
 import static dev.faultline.simulator.Traces.gossip;
@@ -9,6 +8,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.faultline.model.BadInput;
 import dev.faultline.model.plan.ExperimentPlan;
@@ -45,9 +45,9 @@ class CostsTest {
     void aNodeIsBusyForTheDurationOfEachHandler() {
         Trace free = Traces.of("gossip", "none", "replicas: 6");
         Outcome outcome = PLAYER.run(Trace.of(free.plan(), SLOW_RUMOURS, free.maxSteps()));
-long rumours = outcome.counts().get("message Rumour");
+        long rumours = outcome.counts().get("message Rumour");
 
-assertThat(outcome.completionNs().orElseThrow()
+        assertThat(outcome.completionNs().orElseThrow()
                         - PLAYER.run(free).completionNs().orElseThrow())
                 .isCloseTo(rumours * 50_000_000L, within(rumours * Costs.COLD_TURN));
     }

@@ -120,7 +120,8 @@ class GeneratorsTest {
         for (int generator = 0; generator < 3; generator++) {
             assertThat(latenciesOf(generator))
                     .hasSize(100)
-                    .allMatch(latency -> latency > 23 * MILLI && latency < 23.1 * MILLI + 3 * (Costs.LINK + Costs.LINK_TIMER) + 2 * Costs.COLD_TURN);
+                    .allMatch(latency -> latency > 23 * MILLI
+                            && latency < 23.1 * MILLI + 3 * (Costs.LINK + Costs.LINK_TIMER) + 2 * Costs.COLD_TURN);
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.faultline.core.storage;
 
-import java.util.Deque;
-import java.util.ArrayDeque;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.DurableMap;
 import dev.faultline.core.codec.Codec;
 import dev.faultline.core.codec.Encodings;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,13 +55,15 @@ public final class Store {
     }
 
     private static final class Segment {
-final int number;
-long bytes;
+        final int number;
+        long bytes;
 
-Segment(int number) { this.number = number; }
-}
+        Segment(int number) {
+            this.number = number;
+        }
+    }
 
-private final Journal journal;
+    private final Journal journal;
     private final Map<String, NavigableMap<Long, Slot>> tables = new TreeMap<>();
     private final Set<String> open = new HashSet<>();
     private final Encodings changes = new Encodings();
@@ -135,7 +137,10 @@ private final Journal journal;
             return;
         }
         append();
-        if (segments.size() > 1 && journalBytes > 2 * liveBytes) { moveOutOf(segments.getFirst().number); journalBytes -= segments.removeFirst().bytes; journal.dropBelow(segments.getFirst().number);
+        if (segments.size() > 1 && journalBytes > 2 * liveBytes) {
+            moveOutOf(segments.getFirst().number);
+            journalBytes -= segments.removeFirst().bytes;
+            journal.dropBelow(segments.getFirst().number);
         }
     }
 
@@ -165,8 +170,10 @@ private final Journal journal;
     private void place(int segment, long entryBytes) {
         unplaced.forEach(slot -> slot.segment = segment);
         unplaced.clear();
-        if (segments.isEmpty() || segments.getLast().number != segment) { segments.addLast(new Segment(segment)); }
-segments.getLast().bytes += entryBytes;
+        if (segments.isEmpty() || segments.getLast().number != segment) {
+            segments.addLast(new Segment(segment));
+        }
+        segments.getLast().bytes += entryBytes;
         journalBytes += entryBytes;
     }
 
@@ -196,7 +203,7 @@ segments.getLast().bytes += entryBytes;
         private final String name;
         private final Codec<V> codec;
         private final Map<Long, Slot> slots;
-private final NavigableMap<Long, V> values = new TreeMap<>();
+        private final NavigableMap<Long, V> values = new TreeMap<>();
 
         /** The values last put, each at the low bits of its key. A log is read mostly near its end. */
         private final List<@Nullable V> recent = new ArrayList<>(Collections.<@Nullable V>nCopies(RECENT, null));
@@ -207,7 +214,8 @@ private final NavigableMap<Long, V> values = new TreeMap<>();
             this.name = name;
             this.codec = codec;
             slots = slotsOf(name);
-slots.forEach((key, slot) -> { V value = codec.decode(slot.encoded.get().asBuffer());
+            slots.forEach((key, slot) -> {
+                V value = codec.decode(slot.encoded.get().asBuffer());
                 slot.encoded = encoding(value);
                 keep(key, value);
             });
@@ -239,8 +247,9 @@ slots.forEach((key, slot) -> { V value = codec.decode(slot.encoded.get().asBuffe
                 throw new IllegalArgumentException("no range could remove the key Long.MAX_VALUE from " + name);
             }
             changes.append(CHANGES, new Put(name, key));
-Long boxed = key;
-fill(slots, boxed, new Slot(changes.appendAsBytes(codec, value), encoding(value))); keep(boxed, value);
+            Long boxed = key;
+            fill(slots, boxed, new Slot(changes.appendAsBytes(codec, value), encoding(value)));
+            keep(boxed, value);
         }
 
         @Override
