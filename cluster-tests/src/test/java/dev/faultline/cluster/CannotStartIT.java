@@ -81,6 +81,8 @@ class CannotStartIT {
         namespace
                 .applyMinBft("spread", "network: {engine: userspace}, pods: {tolerations: [{operator: Exists}]}")
                 .ok();
+        eventually(() ->
+                assertThat(namespace.status("spread").path("phase").asText()).isEqualTo("Starting"));
         assertThat(namespace.awaitProblem("spread", "CreationRefused")).contains("replica-0", "exceeded quota");
         List<String> nodes = List.of(namespace.name() + "-a", namespace.name() + "-b");
         try {

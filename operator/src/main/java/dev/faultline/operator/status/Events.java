@@ -34,7 +34,7 @@ public final class Events {
         var events = new Events(resource, now);
         RunStatus previous = resource.getStatus();
         List<Event> news = new ArrayList<>();
-        if (!next.phase().name().equals((previous == null ? Phase.Pending : previous.phase()).name())) {
+        if (next.phase() != (previous == null ? Phase.Pending : previous.phase())) {
             events.ofPhase(next).ifPresent(news::add);
         }
         String problem = next.problem();
