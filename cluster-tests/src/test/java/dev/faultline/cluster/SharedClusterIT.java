@@ -97,6 +97,13 @@ class SharedClusterIT {
                     .allMatch(volume -> volume.has("emptyDir") || volume.has("persistentVolumeClaim"));
         });
         assertThat(NAMESPACE.list("serviceaccounts,roles,rolebindings", RUN)).isEmpty();
+
+        Command restricting = NAMESPACE.kubectl(
+                "label", "namespace/faultline", "pod-security.kubernetes.io/enforce=restricted", "--dry-run=server");
+        restricting.ok();
+        assertThat(restricting.err())
+                .as("the server warns of each of the chart's pods that would fail")
+                .doesNotContain("violate");
     }
 
     /** The links on 7000 and 7001 have their own tests of the handshake. */
