@@ -42,7 +42,11 @@ final class Kubectl {
 
     /** @param namespace null for that of the current context */
     Kubectl(@Nullable String namespace) {
-        prefix = namespace == null ? List.of("kubectl") : List.of("kubectl", "--namespace=" + namespace);
+        this("kubectl", namespace);
+    }
+
+    Kubectl(String program, @Nullable String namespace) {
+        prefix = namespace == null ? List.of(program) : List.of(program, "--namespace=" + namespace);
     }
 
     String run(String... arguments) throws IOException, InterruptedException {

@@ -6,6 +6,7 @@ import dev.faultline.model.Names;
 import dev.faultline.model.control.RunLabels;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -57,11 +58,16 @@ public final class Store {
     /** A null namespace is that of kubectl's current context. */
     public static Store read(@Nullable String namespace, Consumer<String> messages)
             throws IOException, InterruptedException {
-        var kubectl = new Kubectl(namespace);
+        return read(new Kubectl(namespace), messages);
+    }
+
+    static Store read(Kubectl kubectl, Consumer<String> messages) throws IOException, InterruptedException {
         // Between two listings a run may start or end. In this order, neither makes a result look final that is not.
         List<JsonNode> campaigns = resources(kubectl, "campaigns.faultline.dev");
         List<JsonNode> claims = kubectl.list("persistentvolumeclaims", "--selector=" + RunLabels.RUN);
-        List<JsonNode> experiments = resources(kubectl, "experiments.faultline.dev,performancechecks.faultline.dev");
+        // One kind at a time: without the definition of one, all of the other would pass for deleted.
+        var experiments = new ArrayList<>(resources(kubectl, "experiments.faultline.dev"));
+        experiments.addAll(resources(kubectl, "performancechecks.faultline.dev"));
         return new Store(kubectl, claims, experiments, campaigns, messages);
     }
 
@@ -91,11 +97,14 @@ public final class Store {
 
     /** As {@link #find}, but it refuses a name that has several results, and one that a campaign still needs. */
     public Stored findRemovable(String name) {
-        List<Entry> named = entriesNamed(name);
+        Stream<String> parts = runs.stream()
+                .filter(run -> run.part().isPresent() && run.experiment().equals(name))
+                .map(StoredRun::id);
+        List<String> named = Stream.concat(entriesNamed(name).stream().map(Entry::id), parts).toList();
         if (named.size() > 1) {
             throw new BadInput(
                     Names.quote(name) + " has " + named.size() + " results",
-                    "name one by its id, such as " + named.getLast().id() + "; faultline results shows them all");
+                    "name one by its id, such as " + named.getLast() + "; faultline results shows them all");
         }
         Stored found = choose(name);
         campaigns.stream().filter(campaign -> campaign.includes(found)).forEach(StoredCampaign::requireEnded);
@@ -132,9 +141,9 @@ public final class Store {
         return new StoredResult(kubectl, StoredRun.choose(name, runs, experiments, known), messages);
     }
 
-    private static List<JsonNode> resources(Kubectl kubectl, String kinds) throws IOException, InterruptedException {
+    private static List<JsonNode> resources(Kubectl kubectl, String kind) throws IOException, InterruptedException {
         try {
-            return kubectl.list(kinds);
+            return kubectl.list(kind);
         } catch (Kubectl.Failure e) {
             // Results outlive the definitions too.
             if (e.lacksDefinition()) {

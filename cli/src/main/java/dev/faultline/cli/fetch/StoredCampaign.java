@@ -124,10 +124,14 @@ public final class StoredCampaign implements Stored {
         return CampaignSummary.of(course(), results, lost);
     }
 
-    /** As on this machine, a run that was cut off counts if it had violated safety. */
+    /**
+     * As on this machine, a run that was cut off counts if it had violated safety. One that is deleted in its drain still
+     * completes, and the operator never learns of that.
+     */
     private static boolean counts(StoredRun.Part part, Summary summary) {
-        return part.ended().filter(run -> run.verdict() != RunVerdict.Lost).isPresent()
-                || (summary.wasCutOff() && summary.safety() == Summary.Safety.VIOLATED);
+        boolean wasCutOff = summary.wasCutOff() || part.ended().isEmpty();
+        return (part.ended().isPresent() && !part.isLost())
+                || (wasCutOff && summary.safety() == Summary.Safety.VIOLATED);
     }
 
     private static Path placeOf(StoredResult volume, Path folder) {
@@ -147,7 +151,7 @@ public final class StoredCampaign implements Stored {
     private static boolean download(StoredResult volume, Path folder) throws IOException, InterruptedException {
         Path copy = aside(folder, volume);
         Path draft = Path.of(copy + ".part");
-        boolean holdsResult = volume.copyTo(draft);
+        boolean holdsResult = partOf(volume).isLost() ? volume.tryCopyTo(draft) : volume.copyTo(draft);
         if (holdsResult) {
             Files.move(draft, copy);
         }

@@ -65,6 +65,16 @@ public final class StoredResult implements Stored {
         return true;
     }
 
+    /** For a volume that may have gone with its node, and that no verdict waits for. */
+    boolean tryCopyTo(Path folder) throws InterruptedException {
+        try {
+            return copyTo(folder);
+        } catch (IOException e) {
+            messages.accept("warning: volume " + run.claim() + " was not read: " + e.getMessage());
+            return false;
+        }
+    }
+
     /** The zip file system refuses an archive that was cut short, and a name that leads out of the folder. */
     static void unpack(Path zip, Path folder) throws IOException {
         try (FileSystem archive = FileSystems.newFileSystem(zip);

@@ -5,6 +5,7 @@ import dev.faultline.model.BadInput;
 import dev.faultline.model.Names;
 import dev.faultline.model.control.EndedRun;
 import dev.faultline.model.control.RunLabels;
+import dev.faultline.model.status.RunVerdict;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +32,11 @@ record StoredRun(
      *
      * @param ended empty if the run goes on, or was cut off
      */
-    record Part(String campaign, String campaignId, String folder, String snapshot, Optional<EndedRun> ended) {}
+    record Part(String campaign, String campaignId, String folder, String snapshot, Optional<EndedRun> ended) {
+        boolean isLost() {
+            return ended.filter(run -> run.verdict() == RunVerdict.Lost).isPresent();
+        }
+    }
 
     /** Newest first. The claim of a run that has not started holds nothing, and does not describe its pods yet. */
     static List<StoredRun> in(List<JsonNode> claims) {

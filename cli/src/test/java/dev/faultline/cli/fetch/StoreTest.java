@@ -13,6 +13,7 @@ import dev.faultline.results.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,6 +109,59 @@ class StoreTest {
         run("1-r0", RunVerdict.Passed, "held", 100);
 
         assertThat(arrange().violatedSafety()).isTrue();
+    }
+
+    @Test
+    void norIsOneInARunThatCompletedAfterItsExperimentWasDeleted() throws IOException {
+        run("1-r0", RunVerdict.Violated, "violated", 1);
+        claims.getFirst().withObject("/metadata/annotations").remove(RunLabels.ENDED);
+        run("1-r0", RunVerdict.Passed, "held", 100);
+
+        assertThat(arrange().exitStatus()).isOne();
+    }
+
+    @Test
+    void onlyALostRunsVolumeMayStayUnread() throws Exception {
+        run("1-r0", RunVerdict.Lost, "held", 1);
+        var messages = new ArrayList<String>();
+        var store = new Store(kubectl("echo the node is gone >&2; exit 1"), claims, List.of(), campaigns, messages::add);
+
+        assertThat(((StoredCampaign) store.find("study")).collectIn(folder.resolve("new")).lost())
+                .hasSize(1);
+        assertThat(messages).singleElement().asString().contains("was not read", "the node is gone");
+
+        run("2-r0", RunVerdict.Passed, "held", 1);
+        var needed = (StoredCampaign) new Store(kubectl("exit 1"), claims, List.of(), campaigns, _ -> {}).find("study");
+        assertThatThrownBy(() -> needed.collectIn(folder.resolve("new"))).isInstanceOf(Kubectl.Failure.class);
+    }
+
+    @Test
+    void aMissingDefinitionOfAnotherKindMakesNoRunPassForDeleted() throws Exception {
+        claim("live").withObject("/metadata/labels").put(RunLabels.RUN, "live-bbbbbbbb");
+        Kubectl kubectl = kubectl("""
+                case "$3" in
+                  *performancechecks*|*campaigns*) echo "the server doesn't have a resource type" >&2; exit 1;;
+                  experiments*) echo '{"items": [{"metadata": {"name": "live", "uid": "bbbbbbbb"}}]}';;
+                  *) echo '{"items": %s}';;
+                esac""".formatted(claims));
+
+        assertThat(Store.read(kubectl, _ -> {}).entries())
+                .extracting(Store.Entry::state)
+                .containsExactly(Store.State.RUNNING);
+    }
+
+    private Kubectl kubectl(String script) throws IOException {
+        Path program = Files.writeString(Files.createTempFile(folder, "kubectl", ""), "#!/bin/sh\n" + script);
+        Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+        return new Kubectl(program.toString(), null);
+    }
+
+    @Test
+    void aRunThatWasRepeatedIsNotRemovedByItsName() throws IOException {
+        run("1-r0", null, "held", 1);
+        run("1-r0", RunVerdict.Passed, "held", 100);
+
+        assertThatThrownBy(() -> store().findRemovable("run")).hasMessageContainingAll("has 2 results", "run-0");
     }
 
     @Test

@@ -39,19 +39,24 @@ public final class CampaignRuns {
 
     /** It has a part of the Campaign's UID, so that a new Campaign of the same name shares no run with the old one. */
     private static String nameOf(RunIdentity campaign, String folder) {
-        return RunLabels.suffixed(campaign.experimentName(), campaign.uid().substring(0, 5) + "-" + folder);
+        return nameOf(campaign.experimentName(), campaign.id(), folder);
+    }
+
+    private static String nameOf(String campaign, String id, String folder) {
+        String uid = id.substring(id.lastIndexOf('-') + 1);
+        return RunLabels.suffixed(campaign, uid.substring(0, Math.min(5, uid.length())) + "-" + folder);
     }
 
     /** Those of these Experiments that are the Campaign's runs. */
     public static Map<String, Experiment> byFolder(RunIdentity campaign, Collection<Experiment> experiments) {
         return experiments.stream()
                 .filter(run ->
-                        campaign.includes(run) && run.getMetadata().getName().equals(nameOf(campaign, folderOf(run))))
-                .collect(Collectors.toMap(CampaignRuns::folderOf, run -> run));
+                        campaign.includes(run) && run.getMetadata().getName().equals(nameOf(campaign, folderOf(run.getMetadata()))))
+                .collect(Collectors.toMap(run -> folderOf(run.getMetadata()), run -> run));
     }
 
-    private static String folderOf(Experiment run) {
-        return run.getMetadata().getAnnotations().getOrDefault(RunLabels.FOLDER, "");
+    private static String folderOf(ObjectMeta run) {
+        return run.getAnnotations().getOrDefault(RunLabels.FOLDER, "");
     }
 
     /** In the order in which to create them. */
@@ -70,13 +75,19 @@ public final class CampaignRuns {
         return List.of(schedule, experiment);
     }
 
-    /** Gives the volume of a campaign's run what it takes to find its place in the result, also without the Campaign. */
+    /**
+     * Gives the volume of a campaign's run what it takes to find its place in the result, also without the Campaign. A
+     * copy of such a run under another name has a result of its own, which must not be removed with the campaign's.
+     */
     static ObjectMetaBuilder placed(ObjectMetaBuilder volume, ObjectMeta run) {
         String id = run.getLabels().get(RunLabels.CAMPAIGN);
-        if (id != null && run.getAnnotations().keySet().containsAll(KEPT_BY_VOLUME)) {
+        Map<String, String> notes = run.getAnnotations();
+        if (id != null
+                && notes.keySet().containsAll(KEPT_BY_VOLUME)
+                && run.getName().equals(nameOf(notes.getOrDefault(RunLabels.CAMPAIGN, ""), id, folderOf(run)))) {
             volume.addToLabels(RunLabels.CAMPAIGN, id);
             KEPT_BY_VOLUME.forEach(
-                    name -> volume.addToAnnotations(name, run.getAnnotations().get(name)));
+                    name -> volume.addToAnnotations(name, notes.get(name)));
         }
         return volume;
     }

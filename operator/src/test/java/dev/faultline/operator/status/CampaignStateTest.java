@@ -8,6 +8,7 @@ import dev.faultline.crds.Experiment;
 import dev.faultline.crds.ExperimentStatus;
 import dev.faultline.model.control.EndedRun;
 import dev.faultline.model.control.RunState.Phase;
+import dev.faultline.model.control.RunLabels;
 import dev.faultline.model.input.CampaignSnapshot;
 import dev.faultline.model.plan.Trial;
 import dev.faultline.model.spec.FaultScheduleSpec;
@@ -15,6 +16,7 @@ import dev.faultline.model.status.RunVerdict;
 import dev.faultline.operator.Samples;
 import dev.faultline.operator.desired.CampaignRuns;
 import dev.faultline.operator.desired.RunIdentity;
+import dev.faultline.operator.desired.RunStorage;
 import dev.faultline.operator.desired.TypedNulls;
 import java.time.Duration;
 import java.time.Instant;
@@ -139,6 +141,21 @@ class CampaignStateTest {
         assertThat(report("1-r0-at-200", fields)).isEmpty();
         assertThat(status.runs().getLast().verdict()).isEqualTo(verdict);
         assertThat(status.failed()).isOne();
+    }
+
+    @Test
+    void aCopyOfARunUnderAnotherNameHasAResultOfItsOwn() {
+        start("capacity: {p99: 50ms}");
+        Experiment run = experiments.get("1-r0-at-100");
+        assertThat(volumeLabels(run)).containsEntry(RunLabels.CAMPAIGN, new RunIdentity(campaign).id());
+
+        run.getMetadata().setName("once-more");
+
+        assertThat(volumeLabels(run)).doesNotContainKey(RunLabels.CAMPAIGN);
+    }
+
+    private static Map<String, String> volumeLabels(Experiment run) {
+        return RunStorage.volume(new RunIdentity(run), Samples.DEFAULTS).getMetadata().getLabels();
     }
 
     @Test
