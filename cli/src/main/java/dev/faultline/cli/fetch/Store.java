@@ -100,7 +100,8 @@ public final class Store {
         Stream<String> parts = runs.stream()
                 .filter(run -> run.part().isPresent() && run.experiment().equals(name))
                 .map(StoredRun::id);
-        List<String> named = Stream.concat(entriesNamed(name).stream().map(Entry::id), parts).toList();
+        List<String> named =
+                Stream.concat(entriesNamed(name).stream().map(Entry::id), parts).toList();
         if (named.size() > 1) {
             throw new BadInput(
                     Names.quote(name) + " has " + named.size() + " results",

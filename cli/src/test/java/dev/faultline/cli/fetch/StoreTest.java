@@ -124,9 +124,12 @@ class StoreTest {
     void onlyALostRunsVolumeMayStayUnread() throws Exception {
         run("1-r0", RunVerdict.Lost, "held", 1);
         var messages = new ArrayList<String>();
-        var store = new Store(kubectl("echo the node is gone >&2; exit 1"), claims, List.of(), campaigns, messages::add);
+        var store =
+                new Store(kubectl("echo the node is gone >&2; exit 1"), claims, List.of(), campaigns, messages::add);
 
-        assertThat(((StoredCampaign) store.find("study")).collectIn(folder.resolve("new")).lost())
+        assertThat(((StoredCampaign) store.find("study"))
+                        .collectIn(folder.resolve("new"))
+                        .lost())
                 .hasSize(1);
         assertThat(messages).singleElement().asString().contains("was not read", "the node is gone");
 

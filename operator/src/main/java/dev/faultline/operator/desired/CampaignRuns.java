@@ -50,8 +50,8 @@ public final class CampaignRuns {
     /** Those of these Experiments that are the Campaign's runs. */
     public static Map<String, Experiment> byFolder(RunIdentity campaign, Collection<Experiment> experiments) {
         return experiments.stream()
-                .filter(run ->
-                        campaign.includes(run) && run.getMetadata().getName().equals(nameOf(campaign, folderOf(run.getMetadata()))))
+                .filter(run -> campaign.includes(run)
+                        && run.getMetadata().getName().equals(nameOf(campaign, folderOf(run.getMetadata()))))
                 .collect(Collectors.toMap(run -> folderOf(run.getMetadata()), run -> run));
     }
 
@@ -86,8 +86,7 @@ public final class CampaignRuns {
                 && notes.keySet().containsAll(KEPT_BY_VOLUME)
                 && run.getName().equals(nameOf(notes.getOrDefault(RunLabels.CAMPAIGN, ""), id, folderOf(run)))) {
             volume.addToLabels(RunLabels.CAMPAIGN, id);
-            KEPT_BY_VOLUME.forEach(
-                    name -> volume.addToAnnotations(name, notes.get(name)));
+            KEPT_BY_VOLUME.forEach(name -> volume.addToAnnotations(name, notes.get(name)));
         }
         return volume;
     }

@@ -7,8 +7,8 @@ import dev.faultline.crds.CampaignStatus;
 import dev.faultline.crds.Experiment;
 import dev.faultline.crds.ExperimentStatus;
 import dev.faultline.model.control.EndedRun;
-import dev.faultline.model.control.RunState.Phase;
 import dev.faultline.model.control.RunLabels;
+import dev.faultline.model.control.RunState.Phase;
 import dev.faultline.model.input.CampaignSnapshot;
 import dev.faultline.model.plan.Trial;
 import dev.faultline.model.spec.FaultScheduleSpec;
@@ -155,7 +155,9 @@ class CampaignStateTest {
     }
 
     private static Map<String, String> volumeLabels(Experiment run) {
-        return RunStorage.volume(new RunIdentity(run), Samples.DEFAULTS).getMetadata().getLabels();
+        return RunStorage.volume(new RunIdentity(run), Samples.DEFAULTS)
+                .getMetadata()
+                .getLabels();
     }
 
     @Test
