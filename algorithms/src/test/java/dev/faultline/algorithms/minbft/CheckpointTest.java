@@ -32,13 +32,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CheckpointTest {
     @Test
     void aStableCheckpointFreesWhatItCovers() {
-        var cluster = new Cluster(3, "checkpointPeriod: 4");
+        var cluster = new Cluster(3, "checkpointPeriod: 4, pipeline: 2");
 
         cluster.request(41);
         cluster.pass(TIMEOUT);
 
         assertThat(cluster.metric(1, "stableCheckpoint")).isEqualTo(40);
-        assertThat(cluster.metric(1, "keptBatches")).isEqualTo(1);
+        assertThat(cluster.metric(1, "keptBatches"))
+                .as("a pipeline below it, and one above")
+                .isEqualTo(3);
         assertThat(cluster.metric(1, "keptMessages"))
                 .as("at most three of each sender")
                 .isBetween(6L, 9L);
