@@ -12,7 +12,18 @@ import java.util.function.ToDoubleFunction;
 
 /** The outcomes of one benchmark, and the ratios that its cases allow. */
 record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
-    record Ratio(String name, double value, String target, boolean met) {}
+    record Ratio(String name, double value, String target, Verdict verdict) {}
+
+    enum Verdict {
+        MET,
+        MISSED,
+        /** The peer's rate still rose, so the ratio flatters. */
+        UNSETTLED;
+
+        static Verdict of(boolean reached, boolean peerSteady) {
+            return !reached ? MISSED : peerSteady ? MET : UNSETTLED;
+        }
+    }
 
     private static final Map<String, Double> PEAK_TARGETS = Map.of(
             "peak/raft", 3.0,
@@ -33,7 +44,11 @@ record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
                 Double target = PEAK_TARGETS.get(outcome.name());
                 if (aeron != null && target != null) {
                     double ratio = outcome.throughput() / aeron.throughput();
-                    ratios.add(new Ratio(outcome.name() + " to " + peer, ratio, "at least " + target, ratio >= target));
+                    ratios.add(new Ratio(
+                            outcome.name() + " to " + peer,
+                            ratio,
+                            "at least " + target,
+                            Verdict.of(ratio >= target, aeron.steady())));
                 }
             }
         }
@@ -54,7 +69,7 @@ record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
                 ours.name() + " " + name + " to the better peer",
                 ratio,
                 "at most " + LATENCY_TARGET,
-                ratio <= LATENCY_TARGET);
+                Verdict.of(ratio <= LATENCY_TARGET, one.steady() && other.steady()));
     }
 
     String table() {
@@ -81,7 +96,7 @@ record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
                     ratio.name(),
                     ratio.value(),
                     ratio.target(),
-                    ratio.met() ? "met" : "missed"));
+                    ratio.verdict().name().toLowerCase(Locale.ROOT)));
         }
         return text.toString();
     }

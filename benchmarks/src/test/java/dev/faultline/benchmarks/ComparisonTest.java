@@ -2,6 +2,7 @@ package dev.faultline.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.faultline.benchmarks.Comparison.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -37,10 +38,20 @@ class ComparisonTest {
 
         assertThat(comparison.ratios())
                 .containsExactly(
-                        new Comparison.Ratio("peak/raft to peak/aeron", 2, "at least 3.0", false),
-                        new Comparison.Ratio("peak/pbft to peak/aeron", 1.6, "at least 1.5", true),
-                        new Comparison.Ratio("light/raft p50 to the better peer", 0.8, "at most 0.5", false),
-                        new Comparison.Ratio("light/raft p99 to the better peer", 0.8, "at most 0.5", false));
+                        new Comparison.Ratio("peak/raft to peak/aeron", 2, "at least 3.0", Verdict.MISSED),
+                        new Comparison.Ratio("peak/pbft to peak/aeron", 1.6, "at least 1.5", Verdict.MET),
+                        new Comparison.Ratio("light/raft p50 to the better peer", 0.8, "at most 0.5", Verdict.MISSED),
+                        new Comparison.Ratio("light/raft p99 to the better peer", 0.8, "at most 0.5", Verdict.MISSED));
+    }
+
+    @Test
+    void noTargetIsMetAgainstAPeerThatStillRose() {
+        var rising = Outcome.of("peak/aeron", List.of(new Sample(List.of(50L, 150L), 1, 1, 1)));
+
+        assertThat(Comparison.of("", List.of(outcome("peak/raft", 400, 1), outcome("peak/pbft", 100, 1), rising))
+                        .ratios())
+                .extracting(Comparison.Ratio::verdict)
+                .containsExactly(Verdict.UNSETTLED, Verdict.MISSED);
     }
 
     @Test

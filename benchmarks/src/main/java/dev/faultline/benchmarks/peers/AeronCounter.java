@@ -20,6 +20,9 @@ import io.aeron.cluster.service.ClusteredServiceContainer;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
 import io.aeron.logbuffer.Header;
+import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -101,7 +104,23 @@ record AeronCounter(Layout layout, Load load, int mtu) implements PeerSystem {
                 .collect(joining(",", replica + ",", ""));
     }
 
+    /** Aeron only warns if the kernel grants less. Its window then overruns the buffer, and it would lose unfairly. */
+    static void requireSocketBuffers(int bytes) {
+        try (var probe = new DatagramSocket(null)) {
+            probe.setReceiveBufferSize(bytes);
+            probe.setSendBufferSize(bytes);
+            if (Math.min(probe.getReceiveBufferSize(), probe.getSendBufferSize()) < bytes) {
+                throw new IllegalStateException(
+                        "Aeron needs larger socket buffers than this kernel grants; as root, run: "
+                                + "sysctl net.core.rmem_max=" + bytes + " net.core.wmem_max=" + bytes);
+            }
+        } catch (SocketException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private MediaDriver.Context driver(int node) {
+        requireSocketBuffers(SOCKET_BUFFER);
         return new MediaDriver.Context()
                 .aeronDirectoryName(layout.storage("driver", node).toString())
                 .threadingMode(ThreadingMode.SHARED)
@@ -119,7 +138,7 @@ record AeronCounter(Layout layout, Load load, int mtu) implements PeerSystem {
 
     /** Long parks make large batches, and short ones a low latency. */
     private long parkNanos() {
-        return Long.getLong("park", load.open() ? 50_000 : 1_000_000);
+        return load.open() ? 50_000 : 1_000_000;
     }
 
     @Override
