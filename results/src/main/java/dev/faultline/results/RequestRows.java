@@ -20,7 +20,7 @@ import org.duckdb.DuckDBWritableVector;
 /** Lets DuckDB pull a recording's requests as rows, which is three times as fast as appending them. */
 final class RequestRows implements DuckDBTableFunction<Object, Object, Object> {
     /** From here on several threads load a table. Below it one does, so that a seed also repeats the order of the rows. */
-    private static final long MANY_ROWS = 2_000_000;
+    static final long MANY_ROWS = 2_000_000;
 
     private static final int MOST_THREADS = 4;
 
