@@ -15,8 +15,8 @@ public final class Jvm {
     /** The archive is made with it, since DuckDB needs it. A JVM that differs prints errors, and starts more slowly. */
     public static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
-    private static final Pattern CHOOSES_COLLECTOR =
-            Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+    private static final Pattern CHOOSES_ANOTHER_COLLECTOR =
+            Pattern.compile("-XX:\\+Use(Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final Pattern SIZES_HEAP = Pattern.compile("-Xm[sx].*|-XX:(Min|Initial|Max)(HeapSize|RAM).*");
 
     /** The JIT competes with the run for cores. This halves its work, and the code is no slower, since bytes move in bulk. */
@@ -73,7 +73,7 @@ public final class Jvm {
     private static List<String> forLoad(List<String> userOptions) {
         List<String> options = new ArrayList<>(List.of("-XX:+ExitOnOutOfMemoryError"));
         options.addAll(MODEST_INLINING);
-        if (userOptions.stream().noneMatch(CHOOSES_COLLECTOR.asMatchPredicate())) {
+        if (userOptions.stream().noneMatch(CHOOSES_ANOTHER_COLLECTOR.asMatchPredicate())) {
             options.addAll(List.of("-XX:+UseSerialGC", HeapKeeper.OPTION, "-XX:MaxHeapFreeRatio=100"));
         }
         if (userOptions.stream().noneMatch(SIZES_HEAP.asMatchPredicate())) {

@@ -12,4 +12,9 @@ class JvmTest {
         assertThat(Jvm.replica(List.of("-XX:+UseZGC"))).contains("-Xms48m").doesNotContain("-XX:+UseSerialGC");
         assertThat(Jvm.replica(List.of("-Xmx64m"))).contains("-XX:+UseSerialGC").doesNotContain("-Xms48m");
     }
+
+    @Test
+    void namingTheSerialCollectorKeepsItsHeapKeeper() {
+        assertThat(Jvm.replica(List.of("-XX:+UseSerialGC"))).contains(HeapKeeper.OPTION);
+    }
 }
