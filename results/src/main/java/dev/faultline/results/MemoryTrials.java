@@ -139,9 +139,7 @@ final class MemoryTrials implements Recorder {
         }
         int second = (int) Math.clamp(
                 writes.getFirst().atNs() / Census.SECOND_NS, 0, run.timeline().size());
-        List<Summary.Second> usual = second > 0
-                ? run.timeline().subList(0, second)
-                : warmupMs.isEmpty() ? run.timeline() : List.of(endOfWarmup());
+        List<Summary.Second> usual = usualBefore(second, run.timeline());
         double longStallNs = (2 * median(usual, Summary.Second::p99Ms) + STALL_MARGIN_MS) * 1e6;
         Stalls.Stall outage = run.outage();
         if (outage != null && outage.lengthNs() > longStallNs) {
@@ -168,6 +166,17 @@ final class MemoryTrials implements Recorder {
         return stalled || latency > 2 * median(usual, Summary.Second::p50Ms) + LATENCY_MARGIN_MS
                 ? Outcome.SLOWED
                 : Outcome.MASKED;
+    }
+
+    /** The second just before a write is the last resort, since the write may hold up that second's last requests. */
+    private List<Summary.Second> usualBefore(int second, List<Summary.Second> timeline) {
+        if (second > 1) {
+            return timeline.subList(0, second - 1);
+        }
+        if (!warmupMs.isEmpty()) {
+            return List.of(endOfWarmup());
+        }
+        return second == 0 ? timeline : timeline.subList(0, 1);
     }
 
     private Summary.Second endOfWarmup() {
