@@ -47,17 +47,26 @@ final class Footprint {
         }
     }
 
-    /** What survives a full collection, which this forces. */
     double liveHeapMib() throws IOException {
+        String text = histogram();
+        // The collector leaves some dead objects in place, as fillers.
+        double fillers = text.contains("FillerElement") ? number(text, "(\\d+) +\\S+FillerElement") : 0;
+        return (number(text, "\nTotal +\\d+ +(\\d+)") - fillers) / MIB;
+    }
+
+    /** Tells a leak from a buffer that has grown. */
+    double liveObjects() throws IOException {
+        return number(histogram(), "\nTotal +(\\d+)");
+    }
+
+    /** Of what survives a full collection, which this forces. */
+    private String histogram() throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         Process histogram = new ProcessBuilder(
                         jcmd, "-J-XX:TieredStopAtLevel=1", String.valueOf(process.pid()), "GC.class_histogram")
                 .redirectErrorStream(true)
                 .start();
-        String text = new String(histogram.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        // The collector leaves some dead objects in place, as fillers.
-        double fillers = text.contains("FillerElement") ? number(text, "(\\d+) +\\S+FillerElement") : 0;
-        return (number(text, "\nTotal +\\d+ +(\\d+)") - fillers) / MIB;
+        return new String(histogram.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
 
     private static double number(String text, String regex) throws IOException {

@@ -59,6 +59,7 @@ class SoakBenchmark {
     /** No collection is forced between the windows of resident memory, since that would hide garbage that piles up. */
     private final List<Measure> measures = List.of(
             new Measure("live heap, MiB", Footprint::liveHeapMib, 10, 27, 1),
+            new Measure("live objects", Footprint::liveObjects, 10, 27, 20_000),
             new Measure("peak resident, MiB", Footprint::peakResidentMib, 13, 26, 16),
             new Measure("threads and open files", Footprint::threadsAndFiles, 10, 27, 4));
 
