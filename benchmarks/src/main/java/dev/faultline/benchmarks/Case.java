@@ -26,14 +26,14 @@ record Case(String name, Contender contender, Load load, int warmupSeconds) {
                 peak(command, "pbft"),
                 new Case("peak/aeron-8k", new Peer(PeerSystem.Name.AERON_8K), PEAK, WARMUP),
                 peak(command, "minbft"),
-                new Case("peak/jraft", jraft, Load.concurrency(2048), 4 * WARMUP),
+                new Case("peak/jraft", jraft, Load.concurrency(2048), 8 * WARMUP),
                 peak(command, "hotstuff"),
                 peak(command, "jolteon"),
                 peak(command, "tee-rider"),
                 peak(command, "bullshark"),
-                new Case("light/aeron", aeron, LIGHT, 2 * WARMUP),
-                new Case("light/raft", raft, LIGHT, 2 * WARMUP),
-                new Case("light/jraft", jraft, LIGHT, 2 * WARMUP)));
+                new Case("light/aeron", aeron, LIGHT, 3 * WARMUP),
+                new Case("light/raft", raft, LIGHT, 3 * WARMUP),
+                new Case("light/jraft", jraft, LIGHT, 3 * WARMUP)));
         cases.add(wide(command, "kv", PEAK, "application.name=kv"));
         cases.add(wide(command, "bank", PEAK, "application.name=bank"));
         cases.add(wide(command, "4KiB", Load.concurrency(1024), "workload.payloadBytes=4096"));
@@ -44,7 +44,7 @@ record Case(String name, Contender contender, Load load, int warmupSeconds) {
     }
 
     private static Case peak(Path command, String algorithm) {
-        return new Case("peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, WARMUP);
+        return new Case("peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, 2 * WARMUP);
     }
 
     private static Case wide(Path command, String name, Load load, String setting) {
