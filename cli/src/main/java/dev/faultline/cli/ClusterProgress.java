@@ -28,10 +28,17 @@ final class ClusterProgress {
         private static final long serialVersionUID = 1;
 
         final boolean isBadInput;
+        /** The status names no obstacle, so the operator may have died while the run went on. */
+        final boolean mayHaveRun;
 
         NoStart(String cause, boolean isBadInput) {
+            this(cause, isBadInput, false);
+        }
+
+        NoStart(String cause, boolean isBadInput, boolean mayHaveRun) {
             super(cause);
             this.isBadInput = isBadInput;
+            this.mayHaveRun = mayHaveRun;
         }
     }
 
@@ -89,7 +96,8 @@ final class ClusterProgress {
                     : problem.isEmpty() ? status.path("message").asText() : cause;
             throw new NoStart(
                     reason + " (gave up after " + Quantities.formatDuration(patience) + "; see --start-timeout)",
-                    false);
+                    false,
+                    !status.isEmpty() && problem.isEmpty());
         }
     }
 

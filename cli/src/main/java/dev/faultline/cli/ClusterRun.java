@@ -254,9 +254,12 @@ final class ClusterRun {
                 + cause.getMessage());
         out.release(folder);
         run.delete();
-        Optional<Stored> empty = stored(run);
-        if (empty.isPresent()) {
-            empty.get().remove();
+        Optional<Stored> volume = stored(run);
+        if (volume.isPresent() && cause.mayHaveRun) {
+            terminal.note("its volume stays, in case it ran while the operator was down; see faultline results -n "
+                    + run.namespace());
+        } else if (volume.isPresent()) {
+            volume.get().remove();
         }
         if (interruption.requested()) {
             return interruption.exitStatus();

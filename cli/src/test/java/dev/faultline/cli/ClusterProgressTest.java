@@ -45,6 +45,16 @@ class ClusterProgressTest {
     }
 
     @Test
+    void onlyAStartThatNothingHoldsUpMayHaveGoneOnUnseen() {
+        assertThatThrownBy(() -> show(6, "Experiment", "phase: Starting"))
+                .isInstanceOfSatisfying(
+                        NoStart.class, e -> assertThat(e.mayHaveRun).isTrue());
+        assertThatThrownBy(() -> show(6, "Experiment", "phase: Starting, problem: Unschedulable"))
+                .isInstanceOfSatisfying(
+                        NoStart.class, e -> assertThat(e.mayHaveRun).isFalse());
+    }
+
+    @Test
     void aRunThatHasStartedIsNeverGivenUp() throws NoStart {
         show(
                 1,
