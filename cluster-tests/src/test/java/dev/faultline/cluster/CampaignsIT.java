@@ -216,7 +216,7 @@ class CampaignsIT {
 
     private String version() {
         return namespace
-                .kubectl("get", "campaigns,experiments", "--output=jsonpath={..resourceVersion}")
+                .kubectl("get", "campaigns,experiments", "--output=jsonpath={.items[*].metadata.resourceVersion}")
                 .ok();
     }
 }
