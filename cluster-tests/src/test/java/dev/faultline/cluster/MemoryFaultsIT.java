@@ -29,6 +29,11 @@ class MemoryFaultsIT {
         start("pbft", "algorithm: {name: pbft}, vmi: {enabled: true}");
         assertThat(sidecar("pbft").at("/securityContext/privileged").asBoolean())
                 .isTrue();
+        // Its answer shows that the sidecar has connected, so that the kill makes a restart and not a late start.
+        String guarded = "{name: guarded, target: {replicas: [1]}, memory: {symbol: " + REPLICA
+                + "turns.context.self, value: 0}}";
+        schedule("pbft", guarded);
+        assertThat(NAMESPACE.awaitProblem("pbft", "FaultFailed")).contains("guarded", "is final");
         Node.signal(
                 NAMESPACE
                         .list("pods", "faultline.dev/replica=1,faultline.dev/experiment=pbft")
@@ -38,11 +43,10 @@ class MemoryFaultsIT {
         eventually(() -> assertThat(NAMESPACE.list("pods", "faultline.dev/experiment=pbft"))
                 .anyMatch(pod -> pod.findValuesAsText("restartCount").contains("1")));
 
-        schedule(
-                "pbft",
-                BALANCE + ", {name: guarded, target: {replicas: [2]}, memory: {symbol: " + REPLICA
-                        + "turns.context.self, value: 0}}");
-        assertThat(NAMESPACE.awaitProblem("pbft", "FaultFailed")).contains("guarded", "is final");
+        schedule("pbft", guarded + ", " + BALANCE);
+        eventually(
+                () -> assertThat(NAMESPACE.status("pbft").path("activeFaults").asText())
+                        .isEqualTo("balance"));
         JsonNode summary = finish("pbft");
 
         assertThat(summary.path("passed").asBoolean()).as("%s", summary).isTrue();
@@ -52,7 +56,7 @@ class MemoryFaultsIT {
                 .as("a busy machine may slow it")
                 .isIn("masked", "slowed");
         assertThat(fault.at("/memory/clientSaw")).hasToString("false");
-        assertThat(summary.at("/faults/1/outcome").asText()).isEqualTo("invalid");
+        assertThat(faultNamed("guarded", summary).path("outcome").asText()).isEqualTo("invalid");
         assertThat(summary.path("warnings").toString())
                 .contains("the vmi sidecar of replica 1 was back from a restart");
     }
@@ -133,7 +137,7 @@ class MemoryFaultsIT {
     }
 
     private static JsonNode flippedBalance(JsonNode summary) {
-        JsonNode fault = summary.at("/faults/0");
+        JsonNode fault = faultNamed("balance", summary);
         JsonNode injection = fault.at("/memory/injections/0");
         assertThat(injection.path("address").asText()).as("%s", fault).matches("0x[0-9a-f]{8,}");
         assertThat(injection.path("oldBytes").asText()).matches("[0-9a-f]{4}000000000000");
@@ -143,6 +147,14 @@ class MemoryFaultsIT {
                 .as("the replica went on to use it")
                 .hasToString("true");
         return fault;
+    }
+
+    private static JsonNode faultNamed(String name, JsonNode summary) {
+        return summary.path("faults")
+                .valueStream()
+                .filter(fault -> fault.path("name").asText().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static void setVmiMode(String mode) {

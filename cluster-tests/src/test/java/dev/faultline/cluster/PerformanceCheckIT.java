@@ -31,8 +31,8 @@ class PerformanceCheckIT {
                 .ok();
         String example = Files.readString(Path.of("examples/randtree-check.yaml"));
         assertThat(apply(example.replace("250ms}", "250}")).refusal()).contains("needs its unit");
-        apply(example.replace("runs: 5000", "runs: 0")).ok();
-        eventually(() -> assertThat(status().path("message").asText()).contains("spec.runs: 0 is out of range"));
+        apply(example.replace("jitter: 1ms", "jitter: 0.5ns")).ok();
+        eventually(() -> assertThat(status().path("message").asText()).contains("network.jitter", "0.5ns"));
         assertThat(NAMESPACE.fetch("randtree", folder.resolve("early")).refusal())
                 .contains("has not ended");
 

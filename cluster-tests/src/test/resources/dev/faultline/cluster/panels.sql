@@ -41,7 +41,7 @@ faults AS (
     FROM ends, fault_events GROUP BY ALL),
 up AS (
     SELECT hi, replica, legend, arg_max(change, at_ns) = 'started' AS up
-    FROM ends, lifecycle JOIN replicas USING (replica) WHERE at_ns <= hi GROUP BY ALL),
+    FROM ends, lifecycle JOIN replicas USING (replica) WHERE at_ns <= hi AND change <> 'hosted' GROUP BY ALL),
 changes AS (SELECT (SELECT count(*) FROM leader_changes WHERE at_ns <= hi) AS changes FROM ends),
 -- Deliveries have no time, so this holds only for a window that ends in the run's last stall.
 positions AS (SELECT legend, max(position) AS position FROM deliveries JOIN replicas USING (replica) GROUP BY ALL),
