@@ -34,7 +34,9 @@ class CheckIT {
         assertThat(anomaly.path("valueMs").asDouble()).isGreaterThan(250);
         assertThat(anomaly.at("/divergence/step").asInt()).isPositive();
         assertThat(folder.resolve(anomaly.path("trace").asText())).isNotEmptyFile();
-        JsonNode rerun = Faultline.run(folder, "run", anomaly.path("reproducer").asText(), "--backend", "sim", "--json")
+        String reproducer = anomaly.path("reproducer").asText();
+        Faultline.run(folder, "run", reproducer, "--backend", "sim").exited(1);
+        JsonNode rerun = Faultline.run(folder, "run", reproducer, "--backend", "sim", "--set", "duration=1m", "--json")
                 .json();
         assertThat(rerun.path("completionMs").asDouble())
                 .isEqualTo(anomaly.at("/shrinking/valueMs").asDouble());
