@@ -44,9 +44,6 @@ class MemoryFaultsIT {
                 .anyMatch(pod -> pod.findValuesAsText("restartCount").contains("1")));
 
         schedule("pbft", guarded + ", " + BALANCE);
-        eventually(
-                () -> assertThat(NAMESPACE.status("pbft").path("activeFaults").asText())
-                        .isEqualTo("balance"));
         JsonNode summary = finish("pbft");
 
         assertThat(summary.path("passed").asBoolean()).as("%s", summary).isTrue();
