@@ -26,6 +26,8 @@ record Peer(PeerSystem.Name system) implements Contender {
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "--add-opens=java.base/java.util.zip=ALL-UNNAMED",
+            // Bolt drops the replies that its queue of 600 has no room for.
+            "-Dbolt.tp.queue=65536",
             "-Dagrona.disable.bounds.checks=true");
 
     @Override
