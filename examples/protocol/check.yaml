@@ -1,4 +1,4 @@
-# Searches the protocol of Election.java, which docs/protocols.md explains.
+# Searches the protocol of Election.java, which docs/performance-checks.md explains.
 apiVersion: faultline.dev/v1alpha1
 kind: PerformanceCheck
 metadata:

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows {@code docs/protocols.md}. */
+/** Follows {@code docs/performance-checks.md}. */
 class ProtocolPluginTest {
     private static final Path EXAMPLE = Outcome.ROOT.resolve("examples/protocol");
 

@@ -7,7 +7,7 @@ import java.util.Locale;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Prints the table of docs/netem.md. It runs only when it is named. */
+/** Prints the comparison of the engines in docs/network.md. It runs only when it is named. */
 @Tag("guest")
 class EngineComparison {
     @Test
