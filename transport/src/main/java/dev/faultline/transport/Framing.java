@@ -75,12 +75,13 @@ final class Framing {
         return Arrays.copyOf(mac.doFinal(), TAG_BYTES);
     }
 
-    /** Its key comes from the HMACs of single bytes, which are shorter than what any tag covers. */
+    /** Its key comes from the HMACs of two-byte numbers, which are shorter than what any tag covers. */
     private BlockHash blocks() {
         if (blocks == null) {
-            ByteBuffer key = ByteBuffer.allocate(BlockHash.BLOCK_BYTES);
-            for (byte part = 0; key.hasRemaining(); part++) {
-                key.put(mac.doFinal(new byte[] {part}));
+            ByteBuffer key = ByteBuffer.allocate(BlockHash.KEY_BYTES);
+            for (short part = 0; key.hasRemaining(); part++) {
+                key.put(mac.doFinal(
+                        ByteBuffer.allocate(Short.BYTES).putShort(part).array()));
             }
             blocks = new BlockHash(key.flip());
         }

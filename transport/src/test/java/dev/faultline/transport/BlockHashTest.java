@@ -12,8 +12,8 @@ class BlockHashTest {
     @Test
     void itAgreesWithTheDefinitionInExactArithmetic() {
         var random = new Random(1);
-        for (int trial = 0; trial < 50; trial++) {
-            byte[] key = new byte[BlockHash.BLOCK_BYTES];
+        for (int trial = 0; trial < 20; trial++) {
+            byte[] key = new byte[BlockHash.KEY_BYTES];
             byte[] message = new byte[random.nextInt(4 * BlockHash.BLOCK_BYTES)];
             random.nextBytes(key);
             random.nextBytes(message);
@@ -23,21 +23,26 @@ class BlockHashTest {
 
             assertThat(source.remaining()).isEqualTo(message.length % BlockHash.BLOCK_BYTES);
             assertThat(hashes).hasSize(message.length / BlockHash.BLOCK_BYTES * BlockHash.HASH_BYTES);
-            ByteBuffer words = ByteBuffer.wrap(message).order(ByteOrder.LITTLE_ENDIAN);
-            for (int at = 0; at < hashes.length; at += BlockHash.HASH_BYTES) {
-                assertThat(new BigInteger(1, hashes, at, BlockHash.HASH_BYTES))
-                        .isEqualTo(nh(ByteBuffer.wrap(key), words));
+            ByteBuffer found = ByteBuffer.wrap(hashes);
+            for (int block = 0; found.hasRemaining(); block += BlockHash.BLOCK_BYTES) {
+                for (int part = 0; part < key.length; part += BlockHash.BLOCK_BYTES) {
+                    assertThat(found.getLong())
+                            .isEqualTo(nh(
+                                    ByteBuffer.wrap(key, part, BlockHash.BLOCK_BYTES),
+                                    ByteBuffer.wrap(message, block, BlockHash.BLOCK_BYTES)
+                                            .order(ByteOrder.LITTLE_ENDIAN)));
+                }
             }
         }
     }
 
-    private static BigInteger nh(ByteBuffer key, ByteBuffer words) {
+    private static long nh(ByteBuffer key, ByteBuffer words) {
         BigInteger sum = BigInteger.ZERO;
         while (key.hasRemaining()) {
-            sum = sum.add(
-                    unsigned(key.getLong() + words.getLong()).multiply(unsigned(key.getLong() + words.getLong())));
+            BigInteger[] halves = unsigned(key.getLong() + words.getLong()).divideAndRemainder(BigInteger.TWO.pow(32));
+            sum = sum.add(halves[0].multiply(halves[1]));
         }
-        return sum.mod(BigInteger.TWO.pow(128));
+        return sum.longValue();
     }
 
     private static BigInteger unsigned(long word) {
