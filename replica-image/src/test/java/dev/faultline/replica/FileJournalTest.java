@@ -1,8 +1,11 @@
 package dev.faultline.replica;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.faultline.api.Bytes;
+import dev.faultline.core.codec.Pieces;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
@@ -62,8 +66,58 @@ class FileJournalTest {
     }
 
     @Test
+    void aKillAtAnyByteOfAWriteIntoAReusedFileBringsBackNoOldEntry() throws IOException {
+        byte[] before;
+        try (var journal = new FileJournal(folder, 40, false)) {
+            journal.replay((_, _) -> {});
+            Stream.of("old", "older", "long enough to fill a segment").forEach(text -> journal.append(pieces(text)));
+            journal.dropBelow(1);
+            assertThat(journal.append(pieces("new"))).isEqualTo(2);
+            before = Files.readAllBytes(segment(2));
+            journal.append(pieces("torn!"));
+        }
+        assertThat(new String(before, StandardCharsets.ISO_8859_1)).contains("older");
+        byte[] after = Files.readAllBytes(segment(2));
+        int mark = (int) SegmentFile.Fill.NONE.end();
+
+        for (int written = mark; written <= after.length; written++) {
+            byte[] killed = before.clone();
+            System.arraycopy(after, mark, killed, mark, written - mark);
+            Files.write(segment(2), killed);
+            assertThat(reopen(40)).as("%d bytes", written).containsExactly("long enough to fill a segment", "new");
+        }
+    }
+
+    @Test
+    void aLargePieceIsWrittenOnceInAFileAndReadAsOftenAsItWasAppended() throws IOException {
+        var random = new SplittableRandom(1);
+        List<String> texts = Stream.of(4096, 5000, (256 << 10) - 21, 600_000)
+                .map(length -> random.ints(length, 'a', 'z')
+                        .mapToObj(Character::toString)
+                        .collect(joining()))
+                .toList();
+        List<Bytes> large = texts.stream().map(FileJournalTest::bytes).toList();
+        List<String> expected = new ArrayList<>();
+        int lives = 3;
+        for (int life = 0; life < lives; life++) {
+            try (var journal = new FileJournal(folder, Integer.MAX_VALUE, false)) {
+                journal.replay((_, _) -> {});
+                for (int entry = 0; entry < 10; entry++) {
+                    int first = random.nextInt(large.size());
+                    int second = random.nextInt(large.size());
+                    journal.append(new Pieces(List.of(large.get(first), bytes("+"), large.get(second), Bytes.EMPTY)));
+                    expected.add(texts.get(first) + "+" + texts.get(second));
+                }
+            }
+        }
+
+        assertThat(reopen(LARGE).equals(expected)).isTrue();
+        assertThat(Files.size(segment(0))).isLessThan(lives * (new Pieces(large).length() + 1000L));
+    }
+
+    @Test
     void aMissingSegmentIsRefused() throws IOException {
-        reopen(1, "a", "b", "c");
+        reopen(20, "a", "b", "c");
         Files.delete(segment(1));
 
         assertThatThrownBy(() -> reopen(1)).hasMessageContaining("1.segment is damaged: it is missing");
@@ -82,7 +136,7 @@ class FileJournalTest {
 
                 for (int left = random.nextInt(1, 10); left > 0; left--) {
                     String entry = life + "x".repeat(random.nextInt(300));
-                    expected.add(Map.entry(journal.append(StandardCharsets.UTF_8.encode(entry)), entry));
+                    expected.add(Map.entry(journal.append(pieces(entry)), entry));
                 }
                 int below = expected.get(random.nextInt(expected.size())).getKey();
                 journal.dropBelow(below);
@@ -98,9 +152,10 @@ class FileJournalTest {
         try (var recording = new Recording()) {
             recording.enable("jdk.FileForce").withoutThreshold();
             recording.start();
-            try (var journal = new FileJournal(folder, 1, true)) {
-                journal.append(StandardCharsets.UTF_8.encode("a"));
-                journal.append(StandardCharsets.UTF_8.encode("b"));
+            try (var journal = new FileJournal(folder, 20, true)) {
+                journal.replay((_, _) -> {});
+                journal.append(pieces("a"));
+                journal.append(pieces("b"));
                 journal.dropBelow(1);
                 journal.sync();
             }
@@ -119,10 +174,18 @@ class FileJournalTest {
         try (FileJournal journal = new FileJournal(folder, segmentBytes, false)) {
             journal.replay((entry, _) -> found.add(text(entry)));
             for (String entry : entries) {
-                journal.append(StandardCharsets.UTF_8.encode(entry));
+                journal.append(pieces(entry));
             }
         }
         return found;
+    }
+
+    private static Pieces pieces(String text) {
+        return new Pieces(List.of(bytes(text)));
+    }
+
+    private static Bytes bytes(String text) {
+        return Bytes.wrap(text.getBytes(StandardCharsets.UTF_8));
     }
 
     private Path segment(int number) {

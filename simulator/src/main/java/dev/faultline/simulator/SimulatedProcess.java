@@ -5,6 +5,7 @@ import dev.faultline.core.Conditions;
 import dev.faultline.core.Deployment;
 import dev.faultline.core.Node;
 import dev.faultline.core.Report;
+import dev.faultline.core.codec.Pieces;
 import dev.faultline.core.host.DeclaredState;
 import dev.faultline.core.host.Platform;
 import dev.faultline.core.host.Replica;
@@ -243,8 +244,8 @@ final class SimulatedProcess {
         }
 
         @Override
-        public int append(ByteBuffer entry) {
-            charge(Costs.STORAGE_WRITE + Costs.BYTE * entry.remaining());
+        public int append(Pieces entry) {
+            charge(Costs.STORAGE_WRITE + Costs.BYTE * entry.length());
             return disk.append(entry);
         }
 

@@ -8,7 +8,7 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 
 /** Where an encoding goes. One walk over a value writes or hashes it. */
-sealed interface Sink {
+sealed interface Sink permits Sink.Writing, Sink.Hashing, Encodings.Insetting {
     void putByte(int value);
 
     void putInt(int value);
@@ -42,12 +42,6 @@ sealed interface Sink {
                     OF_THREAD.remove();
                 }
             }
-        }
-
-        int append(Coder coder, Object value) {
-            int start = length();
-            coder.write(this, value);
-            return length() - start;
         }
 
         int length() {

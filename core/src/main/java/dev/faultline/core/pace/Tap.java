@@ -3,6 +3,7 @@ package dev.faultline.core.pace;
 import dev.faultline.api.Bundle;
 import dev.faultline.api.Protocol;
 import dev.faultline.core.Clock;
+import dev.faultline.core.codec.Pieces;
 import dev.faultline.core.host.Observer;
 import dev.faultline.core.host.Platform;
 import dev.faultline.core.storage.Journal;
@@ -72,7 +73,7 @@ public final class Tap {
         }
 
         @Override
-        public int append(ByteBuffer entry) {
+        public int append(Pieces entry) {
             writes++;
             return backend.journal().append(entry);
         }

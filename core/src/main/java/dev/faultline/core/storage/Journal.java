@@ -1,5 +1,6 @@
 package dev.faultline.core.storage;
 
+import dev.faultline.core.codec.Pieces;
 import java.nio.ByteBuffer;
 import java.util.function.ObjIntConsumer;
 
@@ -8,8 +9,8 @@ public interface Journal {
     /** Passes each entry with its segment, oldest first. It is called once, before any other call. */
     void replay(ObjIntConsumer<ByteBuffer> reader);
 
-    /** Stores the buffer's remaining bytes, and returns the segment that holds them. Segments never go down. */
-    int append(ByteBuffer entry);
+    /** Stores the entry, and returns the segment that holds it. Segments never go down. */
+    int append(Pieces entry);
 
     /** Deletes the segments below this one, oldest first. */
     void dropBelow(int segment);

@@ -1,6 +1,6 @@
 package dev.faultline.core.storage;
 
-import dev.faultline.api.Bytes;
+import dev.faultline.core.codec.Pieces;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,7 +8,7 @@ import java.util.function.ObjIntConsumer;
 
 /** A journal for a simulated replica: it outlives the replica's crashes, but not the JVM. */
 public final class MemoryJournal implements Journal {
-    private record Stored(Bytes entry, int segment) {}
+    private record Stored(Pieces entry, int segment) {}
 
     private final int segmentBytes;
     private final Deque<Stored> entries = new ArrayDeque<>();
@@ -21,17 +21,17 @@ public final class MemoryJournal implements Journal {
 
     @Override
     public void replay(ObjIntConsumer<ByteBuffer> reader) {
-        entries.forEach(stored -> reader.accept(stored.entry().asBuffer(), stored.segment()));
+        entries.forEach(stored -> reader.accept(stored.entry().joined(), stored.segment()));
     }
 
     @Override
-    public int append(ByteBuffer entry) {
+    public int append(Pieces entry) {
         if (filled >= segmentBytes) {
             segment++;
             filled = 0;
         }
-        filled += entry.remaining();
-        entries.addLast(new Stored(Bytes.read(entry, entry.remaining()), segment));
+        filled += entry.length();
+        entries.addLast(new Stored(entry, segment));
         return segment;
     }
 

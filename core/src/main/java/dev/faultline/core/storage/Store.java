@@ -4,6 +4,7 @@ import dev.faultline.api.Bytes;
 import dev.faultline.api.DurableMap;
 import dev.faultline.core.codec.Codec;
 import dev.faultline.core.codec.Encodings;
+import dev.faultline.core.codec.Pieces;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -117,12 +118,12 @@ public final class Store {
                 tables.forEach((name, slots) -> slots.forEach((key, slot) -> {
                     var entry = new Encodings();
                     write(entry, new Put(name, key), slot);
-                    reader.accept(entry.take(), 0);
+                    reader.accept(entry.take().joined(), 0);
                 }));
             }
 
             @Override
-            public int append(ByteBuffer entry) {
+            public int append(Pieces entry) {
                 return 0;
             }
 
@@ -162,9 +163,8 @@ public final class Store {
     }
 
     private void append() {
-        ByteBuffer entry = changes.take();
-        int bytes = entry.remaining();
-        place(journal.append(entry), bytes);
+        Pieces entry = changes.take();
+        place(journal.append(entry), entry.length());
     }
 
     private void place(int segment, long entryBytes) {

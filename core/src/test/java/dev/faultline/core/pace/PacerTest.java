@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.faultline.core.Ailments;
 import dev.faultline.core.Node;
+import dev.faultline.core.codec.Pieces;
 import dev.faultline.core.crypto.RealCrypto;
 import dev.faultline.core.host.Observer;
 import dev.faultline.core.host.Platform;
@@ -54,7 +55,7 @@ class PacerTest {
         @Override
         public long endTurn() {
             if (!ofTurn.isEmpty()) {
-                platform.journal().append(ByteBuffer.allocate(1));
+                platform.journal().append(new Pieces(List.of()));
                 written = ofTurn.getLast() + 1;
             }
             ofTurn.forEach(number -> platform.wire().send(0, encode(number).array()));

@@ -34,7 +34,8 @@ class StoreTest {
                         log.removeRange(key, to);
                         expected.subMap(key, to).clear();
                     } else {
-                        String value = life + "/" + step + "x".repeat(random.nextInt(100));
+                        String value =
+                                life + "/" + step + "x".repeat(random.nextInt(random.nextInt(20) == 0 ? 8000 : 100));
                         log.put(key, value);
                         expected.put(key, value);
                     }
