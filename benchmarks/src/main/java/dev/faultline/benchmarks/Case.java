@@ -6,8 +6,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One system under one load. Its name is its group and the system, as in {@code peak/raft}. */
-record Case(String name, Contender contender, Load load, int warmupSeconds) {
+record Case(String name, Contender contender, Load load, int warmupSeconds, int seconds) {
     private static final int WARMUP = 15;
+    private static final int SECONDS = 10;
+
+    /** Its rate swings by half in cycles of about ten seconds, and a mean needs several. */
+    private static final int JRAFT_SECONDS = 60;
+
+    /** A 99th percentile needs more requests than a rate does. */
+    private static final int LIGHT_SECONDS = 30;
+
     private static final Load LIGHT = Load.rate(1000);
     private static final Load PEAK = Load.concurrency(16_384);
 
@@ -22,18 +30,18 @@ record Case(String name, Contender contender, Load load, int warmupSeconds) {
         var raft = new Faultline(command, "raft", List.of());
         var cases = new ArrayList<>(List.of(
                 peak(command, "raft"),
-                new Case("peak/aeron", aeron, PEAK, WARMUP),
+                new Case("peak/aeron", aeron, PEAK, WARMUP, SECONDS),
                 peak(command, "pbft"),
-                new Case("peak/aeron-8k", new Peer(PeerSystem.Name.AERON_8K), PEAK, WARMUP),
+                new Case("peak/aeron-8k", new Peer(PeerSystem.Name.AERON_8K), PEAK, WARMUP, SECONDS),
                 peak(command, "minbft"),
-                new Case("peak/jraft", jraft, Load.concurrency(2048), 8 * WARMUP),
+                new Case("peak/jraft", jraft, Load.concurrency(2048), 8 * WARMUP, JRAFT_SECONDS),
                 peak(command, "hotstuff"),
                 peak(command, "jolteon"),
                 peak(command, "tee-rider"),
                 peak(command, "bullshark"),
-                new Case("light/aeron", aeron, LIGHT, 3 * WARMUP),
-                new Case("light/raft", raft, LIGHT, 3 * WARMUP),
-                new Case("light/jraft", jraft, LIGHT, 3 * WARMUP)));
+                new Case("light/aeron", aeron, LIGHT, 3 * WARMUP, LIGHT_SECONDS),
+                new Case("light/raft", raft, LIGHT, 3 * WARMUP, LIGHT_SECONDS),
+                new Case("light/jraft", jraft, LIGHT, 3 * WARMUP, LIGHT_SECONDS)));
         cases.add(wide(command, "kv", PEAK, "application.name=kv"));
         cases.add(wide(command, "bank", PEAK, "application.name=bank"));
         cases.add(wide(command, "4KiB", Load.concurrency(1024), "workload.payloadBytes=4096"));
@@ -44,10 +52,10 @@ record Case(String name, Contender contender, Load load, int warmupSeconds) {
     }
 
     private static Case peak(Path command, String algorithm) {
-        return new Case("peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, 2 * WARMUP);
+        return new Case("peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, 2 * WARMUP, SECONDS);
     }
 
     private static Case wide(Path command, String name, Load load, String setting) {
-        return new Case("wide/" + name, new Faultline(command, "raft", List.of(setting)), load, WARMUP);
+        return new Case("wide/" + name, new Faultline(command, "raft", List.of(setting)), load, WARMUP, SECONDS);
     }
 }

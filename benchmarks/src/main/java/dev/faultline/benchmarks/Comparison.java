@@ -34,6 +34,7 @@ record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
             "peak/tee-rider", 0.5,
             "peak/bullshark", 0.5);
     private static final double LATENCY_TARGET = 0.5;
+    private static final int MEMORY_TARGET_MIB = 128;
 
     static Comparison of(String machine, List<Outcome> cases) {
         Map<String, Outcome> named = cases.stream().collect(toMap(Outcome::name, Function.identity()));
@@ -58,6 +59,13 @@ record Comparison(String machine, List<Outcome> cases, List<Ratio> ratios) {
         if (raft != null && lightAeron != null && lightJRaft != null) {
             ratios.add(latency("p50", Outcome::p50Ms, raft, lightAeron, lightJRaft));
             ratios.add(latency("p99", Outcome::p99Ms, raft, lightAeron, lightJRaft));
+        }
+        if (raft != null) {
+            ratios.add(new Ratio(
+                    raft.name() + " memory to " + MEMORY_TARGET_MIB + " MiB",
+                    raft.replicaMiB() / MEMORY_TARGET_MIB,
+                    "under 1",
+                    Verdict.of(raft.replicaMiB() < MEMORY_TARGET_MIB, true)));
         }
         return new Comparison(machine, cases, ratios);
     }

@@ -16,7 +16,7 @@ import picocli.CommandLine;
         name = "scripts/benchmark",
         description = "Runs Faultline and its peers in turn, and prints medians and ratios.")
 public final class Main implements Callable<Integer> {
-    private static final int SECONDS = 10;
+
     private static final int MOST_DOUBLINGS = 2;
     private static final int BAD_INPUT = 2;
     /** In memory, as Aeron's manual advises for its buffers. */
@@ -101,7 +101,7 @@ public final class Main implements Callable<Integer> {
         });
         Runtime.getRuntime().addShutdownHook(cleaner);
         try {
-            return next.contender().run(next.load(), warmupSeconds, SECONDS, folder);
+            return next.contender().run(next.load(), warmupSeconds, next.seconds(), folder);
         } catch (IOException e) {
             throw new IOException(next.name() + ": " + e.getMessage(), e);
         } finally {

@@ -41,7 +41,8 @@ class ComparisonTest {
                         new Comparison.Ratio("peak/raft to peak/aeron", 2, "at least 3.0", Verdict.MISSED),
                         new Comparison.Ratio("peak/pbft to peak/aeron", 1.6, "at least 1.5", Verdict.MET),
                         new Comparison.Ratio("light/raft p50 to the better peer", 0.8, "at most 0.5", Verdict.MISSED),
-                        new Comparison.Ratio("light/raft p99 to the better peer", 0.8, "at most 0.5", Verdict.MISSED));
+                        new Comparison.Ratio("light/raft p99 to the better peer", 0.8, "at most 0.5", Verdict.MISSED),
+                        new Comparison.Ratio("light/raft memory to 128 MiB", 1.0 / 128, "under 1", Verdict.MET));
     }
 
     @Test
@@ -58,7 +59,17 @@ class ComparisonTest {
     void aLatencyIsNotComparedWithOnePeerAlone() {
         assertThat(Comparison.of("", List.of(outcome("light/raft", 1, 1), outcome("light/aeron", 1, 10)))
                         .ratios())
-                .isEmpty();
+                .extracting(Comparison.Ratio::name)
+                .containsExactly("light/raft memory to 128 MiB");
+    }
+
+    @Test
+    void aReplicaOf128MiBIsTooLarge() {
+        var large = Outcome.of("light/raft", List.of(flat(1, 1).withReplicaMiB(128)));
+
+        assertThat(Comparison.of("", List.of(large)).ratios())
+                .extracting(Comparison.Ratio::verdict)
+                .containsExactly(Verdict.MISSED);
     }
 
     private static Outcome outcome(String name, long perSecond, double latencyMs) {
