@@ -30,9 +30,9 @@ record Case(String name, Contender contender, Load load, int warmupSeconds, int 
         var raft = new Faultline(command, "raft", List.of());
         var cases = new ArrayList<>(List.of(
                 peak(command, "raft"),
-                new Case("peak/aeron", aeron, PEAK, WARMUP, SECONDS),
+                new Case("peak/aeron", aeron, PEAK, 2 * WARMUP, SECONDS),
                 peak(command, "pbft"),
-                new Case("peak/aeron-8k", new Peer(PeerSystem.Name.AERON_8K), PEAK, WARMUP, SECONDS),
+                new Case("peak/aeron-8k", new Peer(PeerSystem.Name.AERON_8K), PEAK, 2 * WARMUP, SECONDS),
                 peak(command, "minbft"),
                 new Case("peak/jraft", jraft, Load.concurrency(2048), 8 * WARMUP, JRAFT_SECONDS),
                 peak(command, "hotstuff"),
@@ -51,8 +51,11 @@ record Case(String name, Contender contender, Load load, int warmupSeconds, int 
         return cases;
     }
 
+    /** Four replicas that sign keep the JIT busy for 50 s, and gain too slowly for {@link Sample#steady} to notice. */
     private static Case peak(Path command, String algorithm) {
-        return new Case("peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, 2 * WARMUP, SECONDS);
+        int warmups = List.of("raft", "minbft", "tee-rider").contains(algorithm) ? 2 : 4;
+        return new Case(
+                "peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, warmups * WARMUP, SECONDS);
     }
 
     private static Case wide(Path command, String name, Load load, String setting) {
