@@ -63,9 +63,8 @@ final class ClusterRun {
         Interruption interruption = Interruption.listen(terminal, afterwards(name));
         Submission run =
                 submit(CampaignSnapshot.manifest("Experiment", name, experiment.specNaming(name)), schedules, folder);
-        Optional<JsonNode> last;
         try {
-            last = follow(run, interruption);
+            Optional<JsonNode> last = follow(run, interruption);
             if (interruption.requested()) {
                 run.delete();
             }
@@ -82,15 +81,7 @@ final class ClusterRun {
             throw new IOException(e.getMessage() + "; " + afterwards(name), e);
         }
         tidy(run);
-        int status = conclusion.of(folder, interruption);
-        // To a run without a duration, the eviction of its orchestrator looks like an orderly end.
-        if (status == 0
-                && last.filter(seen -> seen.at("/status/phase").asText().equals("Failed"))
-                        .isPresent()) {
-            terminal.note("error: " + last.get().at("/status/message").asText());
-            return Main.HARNESS_FAILED;
-        }
-        return status;
+        return conclusion.of(folder, interruption);
     }
 
     int run(CampaignInput campaign, Set<String> unused) throws IOException, InterruptedException {

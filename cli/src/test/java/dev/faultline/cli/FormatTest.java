@@ -80,6 +80,20 @@ class FormatTest {
         assertThat(folder.resolve("two.html")).content().contains("2 of 2 runs passed", "<svg");
     }
 
+    @Test
+    void markedAsInterruptedItKeepsItsFiguresAndHasNoVerdict() throws IOException {
+        Summary before = Results.finish(stored);
+
+        Results.markInterrupted(stored, "It was evicted.");
+
+        Summary after = Results.finish(stored);
+        assertThat(List.of(before.exitStatus(), after.exitStatus())).containsExactly(0, 3);
+        assertThat(after.passed()).isFalse();
+        assertThat(after.latencyMs()).isEqualTo(before.latencyMs());
+        assertThat(SummaryText.of(after)).contains("PARTIAL RESULT", "It was evicted.");
+        assertThat(stored.resolve("report.html")).content().contains("Ending: interrupted (It was evicted.)");
+    }
+
     private static JsonNode query(Path result, String sql) {
         return execute("query", result.toString(), sql, "--json").exited(0).json();
     }

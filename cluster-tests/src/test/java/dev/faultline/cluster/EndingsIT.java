@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -111,16 +112,42 @@ class EndingsIT {
     }
 
     @SideBySide
-    void aDeletedOrchestratorAlsoFailsARunWithoutADuration() {
-        namespace.applyMinBft("evicted", "warmup: 1s, " + LIGHT).ok();
-        namespace.awaitFigures("evicted");
+    void aDeletedOrchestratorAlsoFailsARunWithoutADurationWhereverItsVerdictIsRead() throws Exception {
+        Path file = Files.writeString(
+                folder.resolve("evicted.yaml"),
+                Namespace.manifest(
+                        "Experiment",
+                        "evicted",
+                        "algorithm: {name: raft}, replicas: 1, tolerate: 0, warmup: 0s, " + LIGHT));
+        Path out = folder.resolve("run");
+        try (var run = new Foreground(
+                folder,
+                List.of(
+                        "./faultline",
+                        "run",
+                        file.toString(),
+                        "--backend=kubernetes",
+                        "-n",
+                        namespace.name(),
+                        "--out=" + out))) {
+            run.awaitMessage("[1-9][\\d.]* req/s .* leader 0");
 
-        namespace
-                .kubectl("delete", "pods", "-l", "app.kubernetes.io/component=orchestrator")
-                .ok();
+            namespace
+                    .kubectl("delete", "pods", "-l", "app.kubernetes.io/component=orchestrator")
+                    .ok();
 
-        namespace.awaitProblem("evicted", "OrchestratorLost");
-        assertThat(namespace.status("evicted").path("phase").asText()).isEqualTo("Failed");
+            Command ended = run.awaitEnd();
+            assertThat(ended.status()).as("%s", ended).isEqualTo(3);
+            assertThat(ended.err()).contains("OrchestratorLost");
+            assertThat(ended.out()).contains("was deleted or evicted").doesNotContain("PASSED");
+        }
+        assertThat(out.resolve("report.html")).content().contains("Ending: interrupted");
+        JsonNode summary = Command.parse(Files.readString(out.resolve("summary.json")));
+        assertThat(summary.path("passed").asBoolean(true)).isFalse();
+        assertThat(summary.at("/requests/confirmed").asInt()).isPositive();
+        assertThat(namespace.fetchSummary(summary.path("experiment").asText(), folder.resolve("later")))
+                .as("also once the Experiment has gone")
+                .isEqualTo(summary);
     }
 
     @SideBySide

@@ -37,6 +37,10 @@ final class Foreground implements AutoCloseable {
     /** The signal reaches the command's children too. */
     Command pressCtrlC() throws IOException, InterruptedException {
         Command.run("bash", "-c", "kill -INT -- -" + process.pid()).ok();
+        return awaitEnd();
+    }
+
+    Command awaitEnd() throws IOException, InterruptedException {
         assertThat(process.waitFor(Duration.ofMinutes(4)))
                 .as(Files.readString(err))
                 .isTrue();

@@ -96,6 +96,12 @@ final class RunObjects {
         }
     }
 
+    /** Whether the resource still exists, and is not being deleted. */
+    boolean isWanted(HasMetadata resource) {
+        HasMetadata found = client.resource(resource).get();
+        return found != null && run.uid().equals(found.getMetadata().getUid()) && !found.isMarkedForDeletion();
+    }
+
     void delete(HasMetadata object) {
         if (!object.isMarkedForDeletion()) {
             client.resource(object).delete();

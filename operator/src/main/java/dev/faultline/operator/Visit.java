@@ -5,6 +5,7 @@ import dev.faultline.crds.ExperimentStatus;
 import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.Problem;
 import dev.faultline.model.BadInput;
+import dev.faultline.model.control.RunLabels;
 import dev.faultline.model.control.RunState;
 import dev.faultline.model.planning.Limits;
 import dev.faultline.model.spec.WorkloadSpec;
@@ -124,15 +125,22 @@ final class Visit {
     }
 
     private Observation lost(String how) {
-        return new Observation.Abandoned(new Obstacle(
-                Problem.OrchestratorLost,
-                "pod " + run.orchestrator() + " " + how + "; faultline fetch copies what it had recorded"));
+        String cause = "pod " + run.orchestrator() + " " + how;
+        // The cache may show the pod's deletion before that of the Experiment, which caused it.
+        if (isOpenEnded() && objects.isWanted(experiment)) {
+            objects.annotateVolume(RunLabels.CUT_OFF, "The run was cut off: " + cause + ".");
+        }
+        return new Observation.Abandoned(
+                new Obstacle(Problem.OrchestratorLost, cause + "; faultline fetch copies what it had recorded"));
     }
 
     /** To its orchestrator, an eviction looks like the deletion by which a user ends a run that has no duration. */
     private boolean isCutOff(Pod orchestrator) {
-        return orchestrator.isMarkedForDeletion()
-                && experiment.getSpec().duration() == null
+        return orchestrator.isMarkedForDeletion() && isOpenEnded();
+    }
+
+    private boolean isOpenEnded() {
+        return experiment.getSpec().duration() == null
                 && !Boolean.TRUE.equals(experiment.getSpec().stop());
     }
 

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.faultline.model.BadInput;
 import dev.faultline.model.status.CheckSummary;
 import dev.faultline.model.status.Summary;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -32,6 +34,23 @@ public final class Results {
     public static Summary finish(Path dir) {
         var folder = new ResultFolder(dir);
         return finishSpool(folder).orElseGet(() -> storedSummary(folder));
+    }
+
+    /** Makes a run partial that took its end for an orderly one. Its figures stay. */
+    public static void markInterrupted(Path dir, String detail) throws IOException {
+        Summary stored = finish(dir);
+        if (stored.ending() == Summary.Ending.COMPLETED) {
+            ObjectNode marked = Json.MAPPER.valueToTree(stored);
+            marked.put("ending", Summary.Ending.INTERRUPTED.toString())
+                    .put("endingDetail", detail)
+                    .put("partial", true)
+                    .put("passed", false)
+                    .withArray("warnings")
+                    .add(detail);
+            var folder = new ResultFolder(dir);
+            ResultFolder.replace(folder.summary(), json(Json.MAPPER.treeToValue(marked, Summary.class)));
+            ResultFolder.replace(folder.report(), Reports.of(List.of(dir)));
+        }
     }
 
     /** Finishes the run first if need be. Bad SQL throws {@link BadInput}, possibly after some rows. */

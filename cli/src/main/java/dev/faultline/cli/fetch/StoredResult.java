@@ -1,6 +1,7 @@
 package dev.faultline.cli.fetch;
 
 import dev.faultline.model.control.RunLabels;
+import dev.faultline.results.Results;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -62,6 +63,9 @@ public final class StoredResult implements Stored {
         }
         unpack(zip, folder);
         Files.delete(zip);
+        if (run.cutOff().isPresent()) {
+            Results.markInterrupted(folder, run.cutOff().get());
+        }
         return true;
     }
 

@@ -16,6 +16,7 @@ import java.util.Optional;
  *
  * @param id the value of the label {@link RunLabels#RUN}
  * @param pods the run's {@code spec.pods}, as JSON
+ * @param cutOff why it ended, if its own result may take that for an orderly end
  * @param part empty unless it is a run of a campaign
  */
 record StoredRun(
@@ -26,6 +27,7 @@ record StoredRun(
         String size,
         Instant created,
         String pods,
+        Optional<String> cutOff,
         Optional<Part> part) {
     /**
      * What the volume says of its campaign, which may be gone.
@@ -59,6 +61,7 @@ record StoredRun(
                 claim.at("/spec/resources/requests/storage").asText(),
                 Instant.parse(metadata.path("creationTimestamp").asText()),
                 annotations.path(RunLabels.PODS).asText(),
+                Optional.ofNullable(annotations.path(RunLabels.CUT_OFF).textValue()),
                 Optional.of(metadata.path("labels").path(RunLabels.CAMPAIGN))
                         .filter(JsonNode::isTextual)
                         .map(campaignId -> new Part(

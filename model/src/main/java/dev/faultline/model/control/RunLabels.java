@@ -32,6 +32,9 @@ public final class RunLabels {
     /** On the volume of a Campaign's run that has ended: its entry of {@code status.runs}, as JSON. */
     public static final String ENDED = "faultline.dev/ended";
 
+    /** A volume claim's annotation: why a run without a duration ended unasked, which its own result cannot know. */
+    public static final String CUT_OFF = "faultline.dev/cut-off";
+
     /** A volume claim's annotation: the kind of resource whose result it holds. */
     public static final String KIND = "faultline.dev/kind";
 
