@@ -13,6 +13,8 @@ public enum Problem {
     PodStuck,
     DefinitionOutdated,
     OrchestratorUnreachable,
+    /** The operator's last visit ended in an exception. */
+    OperatorError,
     EditRefused,
     FaultFailed,
     OrchestratorLost,

@@ -7,10 +7,12 @@ import dev.faultline.crds.ExperimentStatus;
 import dev.faultline.crds.FaultSchedule;
 import dev.faultline.model.control.RunLabels;
 import dev.faultline.operator.status.EndedRuns;
+import dev.faultline.operator.status.NextCampaignStatus;
 import dev.faultline.operator.status.Obstacle;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -72,5 +74,15 @@ final class CampaignReconciler implements Reconciler<Campaign> {
         return next.problem() == null
                 ? UpdateControl.noUpdate()
                 : UpdateControl.<Campaign>noUpdate().rescheduleAfter(POLL);
+    }
+
+    @Override
+    public ErrorStatusUpdateControl<Campaign> updateErrorStatus(
+            Campaign campaign, Context<Campaign> context, Exception failure) {
+        Instant now = clock.instant();
+        var previous = Objects.requireNonNullElse(campaign.getStatus(), CampaignStatus.NONE);
+        var next = new NextCampaignStatus(previous, campaign.getMetadata().getGeneration(), now);
+        return StatusWriter.writeError(
+                context.getClient(), campaign, new Campaign(), next.afterError(Obstacle.operatorError(failure)), now);
     }
 }

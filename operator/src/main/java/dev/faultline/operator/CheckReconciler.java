@@ -5,12 +5,15 @@ import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.PerformanceCheck;
 import dev.faultline.model.control.RunLabels;
 import dev.faultline.operator.desired.RunDefaults;
+import dev.faultline.operator.status.NextCheckStatus;
+import dev.faultline.operator.status.Obstacle;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -19,8 +22,10 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -76,15 +81,30 @@ final class CheckReconciler implements Reconciler<PerformanceCheck> {
                 context.getSecondaryResources(Job.class),
                 clock.instant());
         var visit = new CheckVisit(seen, defaults, context.getClient());
-        if (!seen.status().ended()) {
-            CheckStatus next =
-                    visit.advance(coordinators, definitions.obstacle(PerformanceCheck.class, FaultSchedule.class));
-            if (!next.equals(seen.status())) {
-                StatusWriter.write(context.getClient(), check, new PerformanceCheck(), next, seen.now());
-            }
-        } else if (!visit.cleanUp()) {
+        boolean hasEnded = seen.status().ended();
+        boolean goesOn = !hasEnded || visit.cleanUp();
+        CheckStatus next = hasEnded
+                ? new NextCheckStatus(seen.status(), check.getMetadata().getGeneration(), seen.now()).afterTheEnd()
+                : visit.advance(coordinators, definitions.obstacle(PerformanceCheck.class, FaultSchedule.class));
+        if (!next.equals(seen.status())) {
+            StatusWriter.write(context.getClient(), check, new PerformanceCheck(), next, seen.now());
+        } else if (!goesOn) {
             return UpdateControl.noUpdate();
         }
         return UpdateControl.<PerformanceCheck>noUpdate().rescheduleAfter(POLL);
+    }
+
+    @Override
+    public ErrorStatusUpdateControl<PerformanceCheck> updateErrorStatus(
+            PerformanceCheck check, Context<PerformanceCheck> context, Exception failure) {
+        Instant now = clock.instant();
+        var previous = Objects.requireNonNullElse(check.getStatus(), CheckStatus.NONE);
+        var next = new NextCheckStatus(previous, check.getMetadata().getGeneration(), now);
+        return StatusWriter.writeError(
+                context.getClient(),
+                check,
+                new PerformanceCheck(),
+                next.afterError(Obstacle.operatorError(failure)),
+                now);
     }
 }

@@ -7,10 +7,12 @@ import dev.faultline.crds.Problem;
 import dev.faultline.model.control.RunLabels;
 import dev.faultline.operator.desired.RunDefaults;
 import dev.faultline.operator.status.NextStatus;
+import dev.faultline.operator.status.Obstacle;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -119,6 +121,21 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
         }
         return UpdateControl.<Experiment>noUpdate()
                 .rescheduleAfter(visit.isPageOpen() ? AT_ONCE : pause(previous, next));
+    }
+
+    @Override
+    public ErrorStatusUpdateControl<Experiment> updateErrorStatus(
+            Experiment experiment, Context<Experiment> context, Exception failure) {
+        Instant now = clock.instant();
+        var previous = Objects.requireNonNullElse(experiment.getStatus(), ExperimentStatus.NONE);
+        var next = new NextStatus(
+                previous, experiment.getMetadata().getGeneration(), previous.observedScheduleGeneration(), now);
+        return StatusWriter.writeError(
+                context.getClient(),
+                experiment,
+                new Experiment(),
+                next.afterError(Obstacle.operatorError(failure)),
+                now);
     }
 
     private static boolean sharesSchedule(Experiment experiment, Context<Experiment> context) {

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import java.net.HttpURLConnection;
 import java.time.Instant;
 import org.jboss.logging.Logger;
@@ -35,6 +36,24 @@ final class StatusWriter {
                 throw e;
             }
         }
+    }
+
+    /**
+     * Tells of the first in a row of visits that threw, since the text may differ with each. The SDK logs them all, and
+     * tries again.
+     */
+    static <P, S extends RunStatus, R extends CustomResource<P, S>> ErrorStatusUpdateControl<R> writeError(
+            KubernetesClient client, R read, R blank, S status, Instant now) {
+        try {
+            if (Events.operatorError(read.getStatus()).isEmpty()) {
+                write(client, read, blank, status, now);
+            }
+        } catch (KubernetesClientException e) {
+            LOG.warnf(
+                    "the status of %s cannot tell of the error: %s",
+                    read.getMetadata().getName(), e.getMessage());
+        }
+        return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
 
     /** A quota on Events, or a namespace that is being deleted, must not hold up the status. */

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Builds conditions, and an Experiment's four. A transition time moves only when the status does. */
@@ -38,6 +39,10 @@ record Conditions(List<Condition> previous, long generation, Instant now) {
             return no(obstacle.problem().name(), obstacle.message());
         }
 
+        static Verdict ended(String what) {
+            return no("Ended", "the " + what + " has ended");
+        }
+
         static Verdict unknown(Obstacle obstacle) {
             return unknown(obstacle.problem().name(), obstacle.message());
         }
@@ -53,7 +58,7 @@ record Conditions(List<Condition> previous, long generation, Instant now) {
     }
 
     List<Condition> ended(Verdict faultsApplied, Verdict complete, Verdict passed) {
-        return all(Verdict.no("Ended", "the run has ended"), faultsApplied, complete, passed);
+        return all(Verdict.ended("run"), faultsApplied, complete, passed);
     }
 
     /** The three of a PerformanceCheck or a Campaign. */
@@ -61,10 +66,13 @@ record Conditions(List<Condition> previous, long generation, Instant now) {
         return List.of(of("Ready", ready), of("Complete", complete), of("Passed", passed));
     }
 
-    List<Condition> unchanged() {
+    /** The verdict is final. Only Ready's reason may change, to tell of a failure to clean up. */
+    List<Condition> afterTheEnd(String what, Optional<Obstacle> failure) {
+        Verdict ready = failure.map(Verdict::no).orElse(Verdict.ended(what));
         return previous.stream()
-                .map(condition ->
-                        condition.edit().withObservedGeneration(generation).build())
+                .map(condition -> "Ready".equals(condition.getType())
+                        ? of("Ready", ready)
+                        : condition.edit().withObservedGeneration(generation).build())
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.faultline.operator.status;
 
+import dev.faultline.crds.Problem;
 import dev.faultline.crds.RunStatus;
 import dev.faultline.model.control.RunLabels;
 import dev.faultline.model.control.RunState.Phase;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The Events that a change of status is worth: each new problem, each new phase, and the verdict. */
 public final class Events {
@@ -43,8 +45,18 @@ public final class Events {
                         || !problem.equals(previous.problem())
                         || !Objects.equals(next.message(), previous.message()))) {
             news.add(events.event(WARNING, problem, Objects.toString(next.message(), problem)));
+        } else if (operatorError(previous).isEmpty()) {
+            operatorError(next)
+                    .ifPresent(ready -> news.add(events.event(WARNING, ready.getReason(), ready.getMessage())));
         }
         return news;
+    }
+
+    /** Also of a resource that has ended, whose problem is final. */
+    public static Optional<Condition> operatorError(@Nullable RunStatus status) {
+        return Optional.ofNullable(status)
+                .flatMap(known -> condition(known, "Ready"))
+                .filter(ready -> Problem.OperatorError.name().equals(ready.getReason()));
     }
 
     /** An end with a problem is told by that. */

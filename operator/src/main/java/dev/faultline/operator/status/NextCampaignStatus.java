@@ -44,7 +44,16 @@ public final class NextCampaignStatus {
 
     /** Only the generation moves, as kubectl wait ignores the conditions of an older one. */
     public CampaignStatus afterTheEnd() {
-        return withSameRuns(null, previous.message(), conditions.unchanged());
+        return afterTheEnd(Optional.empty());
+    }
+
+    /** After a visit that threw. */
+    public CampaignStatus afterError(Obstacle failure) {
+        return previous.ended() ? afterTheEnd(Optional.of(failure)) : blocked(failure);
+    }
+
+    private CampaignStatus afterTheEnd(Optional<Obstacle> failure) {
+        return withSameRuns(null, previous.message(), conditions.afterTheEnd("campaign", failure));
     }
 
     public CampaignStatus of(CampaignStatus.Snapshot snapshot, CampaignState state, boolean isSuspended) {
@@ -59,7 +68,7 @@ public final class NextCampaignStatus {
         if (due.isEmpty()) {
             shown = passed(verdicts, failed);
             all = conditions.withoutFaults(
-                    Verdict.no("Ended", "the campaign has ended"),
+                    Verdict.ended("campaign"),
                     Verdict.yes("Completed", "every run has ended; faultline fetch copies them with their report"),
                     shown);
         } else {

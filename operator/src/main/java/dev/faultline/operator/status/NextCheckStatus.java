@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The status of a PerformanceCheck that follows from the previous one, which had not ended, and from one visit. */
+/** The status of a PerformanceCheck that follows from the previous one and from one visit. */
 public final class NextCheckStatus {
     private final CheckStatus previous;
     private final long generation;
@@ -34,6 +34,27 @@ public final class NextCheckStatus {
     public CheckStatus blocked(Obstacle obstacle) {
         Obstacle shown = previous.accepted() ? obstacle.afterAcceptance() : obstacle;
         return open(waiting(), shown.problem(), Verdict.no(shown), null, null);
+    }
+
+    public CheckStatus afterTheEnd() {
+        return afterTheEnd(Optional.empty());
+    }
+
+    /** After a visit that threw. */
+    public CheckStatus afterError(Obstacle failure) {
+        return previous.ended() ? afterTheEnd(Optional.of(failure)) : blocked(failure);
+    }
+
+    private CheckStatus afterTheEnd(Optional<Obstacle> failure) {
+        return new CheckStatus(
+                previous.phase(),
+                generation,
+                previous.problem(),
+                previous.message(),
+                previous.runs(),
+                previous.anomalyCount(),
+                previous.result(),
+                conditions.afterTheEnd("check", failure));
     }
 
     public CheckStatus failed(Obstacle obstacle) {
@@ -129,6 +150,6 @@ public final class NextCheckStatus {
     }
 
     private List<Condition> ended(Verdict complete, Verdict passed) {
-        return conditions.withoutFaults(Verdict.no("Ended", "the check has ended"), complete, passed);
+        return conditions.withoutFaults(Verdict.ended("check"), complete, passed);
     }
 }

@@ -36,6 +36,15 @@ public final class NextStatus {
 
     /** An ended run is final. Only the generation moves, as kubectl wait ignores the conditions of an older one. */
     public ExperimentStatus afterTheEnd() {
+        return afterTheEnd(Optional.empty());
+    }
+
+    /** After a visit that threw. */
+    public ExperimentStatus afterError(Obstacle failure) {
+        return previous.ended() ? afterTheEnd(Optional.of(failure)) : after(new Observation.Blocked(failure));
+    }
+
+    private ExperimentStatus afterTheEnd(Optional<Obstacle> failure) {
         return new ExperimentStatus(
                 previous.phase(),
                 generation,
@@ -49,7 +58,7 @@ public final class NextStatus {
                 previous.activeFaults(),
                 previous.faults(),
                 previous.result(),
-                conditions.unchanged());
+                conditions.afterTheEnd("run", failure));
     }
 
     /** For a run that had not ended. */

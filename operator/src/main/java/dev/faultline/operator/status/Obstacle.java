@@ -3,6 +3,8 @@ package dev.faultline.operator.status;
 import dev.faultline.crds.Problem;
 import dev.faultline.model.Names;
 import dev.faultline.model.control.SpecUpdate;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.OperatorException;
 import java.util.List;
 import java.util.Objects;
 
@@ -49,6 +51,17 @@ public record Obstacle(Problem problem, String message) {
                 Problem.DefinitionOutdated,
                 "the cluster's definition of " + kind + " is older than the operator, and lacks " + gaps.getFirst()
                         + more + "; " + APPLY_DEFINITIONS);
+    }
+
+    /** The SDK wraps what a reconciler throws. */
+    public static Obstacle operatorError(Exception failure) {
+        Throwable cause = failure instanceof OperatorException
+                ? Objects.requireNonNullElse(failure.getCause(), failure)
+                : failure;
+        String what = cause instanceof KubernetesClientException refused && refused.getStatus() != null
+                ? refused.getStatus().getMessage()
+                : cause.toString();
+        return new Obstacle(Problem.OperatorError, "the operator failed, and keeps trying (its log has more): " + what);
     }
 
     public static Obstacle unreadable(String field) {
