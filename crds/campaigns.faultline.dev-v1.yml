@@ -1357,6 +1357,13 @@ spec:
               snapshot:
                 description: What the campaign runs, as it was at its start.
                 properties:
+                  image:
+                    description: The chart's runs.image. An upgrade of the chart changes
+                      no run.
+                    type: string
+                  imageSeal:
+                    description: The operator's proof that the image was the chart's.
+                    type: string
                   resources:
                     description: The Campaign and its FaultSchedules, as JSON. Later
                       edits of those change no run.

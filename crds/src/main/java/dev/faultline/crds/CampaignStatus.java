@@ -64,5 +64,11 @@ public record CampaignStatus(
 
             @JsonPropertyDescription(
                     "The Campaign and its FaultSchedules, as JSON. Later edits of those change no run.")
-            String resources) {}
+            String resources,
+
+            @JsonPropertyDescription("The chart's runs.image. An upgrade of the chart changes no run.")
+            String image,
+
+            @JsonPropertyDescription("The operator's proof that the image was the chart's.")
+            String imageSeal) {}
 }

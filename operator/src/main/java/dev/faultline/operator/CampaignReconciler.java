@@ -34,11 +34,13 @@ final class CampaignReconciler implements Reconciler<Campaign> {
     private static final Duration AT_ONCE = Duration.ofMillis(100);
     private static final Duration POLL = Duration.ofSeconds(2);
 
+    private final CampaignImages images;
     private final ServedDefinitions definitions;
     private final InstantSource clock;
     private final LongSupplier seeds;
 
-    CampaignReconciler(ServedDefinitions definitions, InstantSource clock, LongSupplier seeds) {
+    CampaignReconciler(CampaignImages images, ServedDefinitions definitions, InstantSource clock, LongSupplier seeds) {
+        this.images = images;
         this.definitions = definitions;
         this.clock = clock;
         this.seeds = seeds;
@@ -66,7 +68,7 @@ final class CampaignReconciler implements Reconciler<Campaign> {
                 .or(() -> Unreadable.field(campaign).map(Obstacle::unreadable));
         CampaignStatus next = new CampaignVisit(
                         campaign, context.getSecondaryResources(Experiment.class), context.getClient(), now)
-                .advance(unfit, seeds);
+                .advance(unfit, seeds, images);
         if (!next.equals(campaign.getStatus())) {
             StatusWriter.write(context.getClient(), campaign, new Campaign(), next, now);
             return UpdateControl.<Campaign>noUpdate().rescheduleAfter(AT_ONCE);

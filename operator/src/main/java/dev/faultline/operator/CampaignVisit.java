@@ -62,7 +62,7 @@ final class CampaignVisit {
     }
 
     /** @param unfit why the operator cannot trust the spec that it has read */
-    CampaignStatus advance(Optional<Obstacle> unfit, LongSupplier seeds) {
+    CampaignStatus advance(Optional<Obstacle> unfit, LongSupplier seeds, CampaignImages images) {
         deleteThoseGivenUp();
         CampaignStatus.Snapshot snapshot = status.snapshot();
         if (status.ended()) {
@@ -71,7 +71,7 @@ final class CampaignVisit {
             return next.blocked(unfit.get());
         }
         try {
-            return snapshot == null ? start(seeds.getAsLong()) : proceed(snapshot);
+            return snapshot == null ? start(seeds.getAsLong(), images) : proceed(snapshot);
         } catch (BadInput e) {
             // Its place is in a text that the user never saw.
             return next.blocked(
@@ -79,7 +79,7 @@ final class CampaignVisit {
         }
     }
 
-    private CampaignStatus start(long seed) {
+    private CampaignStatus start(long seed, CampaignImages images) {
         CampaignSpec spec = TypedNulls.restoredIn(campaign);
         String prefix = campaign.getMetadata().getAnnotations().getOrDefault(RunLabels.SCHEDULE_PREFIX, "");
         var schedules = new LinkedHashMap<String, FaultScheduleSpec>();
@@ -99,8 +99,8 @@ final class CampaignVisit {
             }
             schedules.put(name, Objects.requireNonNull(SpecUpdates.faults(schedule)));
         }
-        var snapshot =
-                new CampaignStatus.Snapshot(seed, CampaignSnapshot.write(identity.experimentName(), spec, schedules));
+        CampaignStatus.Snapshot snapshot =
+                images.snapshot(campaign, seed, CampaignSnapshot.write(identity.experimentName(), spec, schedules));
         return next.of(
                 snapshot,
                 new CampaignState(new CampaignRuns(campaign, snapshot).course(), List.of(), Map.of()),

@@ -5,7 +5,6 @@ import dev.faultline.crds.ExperimentStatus;
 import dev.faultline.crds.FaultSchedule;
 import dev.faultline.crds.Problem;
 import dev.faultline.model.control.RunLabels;
-import dev.faultline.operator.desired.RunDefaults;
 import dev.faultline.operator.status.NextStatus;
 import dev.faultline.operator.status.Obstacle;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -43,7 +42,7 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final Duration AFTER_REFUSAL = Duration.ofSeconds(5);
 
-    private final RunDefaults defaults;
+    private final CampaignImages images;
     private final OrchestratorClient orchestrators;
     private final ServedDefinitions definitions;
     private final InstantSource clock;
@@ -52,12 +51,12 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
     private final Map<ResourceID, Instant> scheduleSeen = new ConcurrentHashMap<>();
 
     ExperimentReconciler(
-            RunDefaults defaults,
+            CampaignImages images,
             OrchestratorClient orchestrators,
             ServedDefinitions definitions,
             InstantSource clock) {
         this.definitions = definitions;
-        this.defaults = defaults;
+        this.images = images;
         this.orchestrators = orchestrators;
         this.clock = clock;
     }
@@ -102,9 +101,13 @@ final class ExperimentReconciler implements Reconciler<Experiment> {
                 context.getSecondaryResource(FaultSchedule.class),
                 sharesSchedule(experiment, context),
                 context.getSecondaryResources(Pod.class),
-                definitions.obstacle(Experiment.class, FaultSchedule.class),
+                definitions.obstacle(Experiment.class, FaultSchedule.class).or(() -> images.obstacle(experiment)),
                 clock.instant());
-        var visit = new Visit(seen, () -> Duration.between(prompted, clock.instant()), defaults, context.getClient());
+        var visit = new Visit(
+                seen,
+                () -> Duration.between(prompted, clock.instant()),
+                images.defaultsFor(experiment),
+                context.getClient());
         ExperimentStatus previous = seen.status();
         Long scheduleGeneration = seen.schedule()
                 .map(schedule -> schedule.getMetadata().getGeneration())

@@ -65,12 +65,14 @@ final class OperatorLifecycle implements HealthCheck {
                 .withExecutorService(Executors.newVirtualThreadPerTaskExecutor())
                 .withMetrics(new ReconcileMetrics(registry)));
         registry.gauge("faultline.operator.watches.healthy", operator, watching -> isHealthy(watching) ? 1 : 0);
-        var orchestrators = new OrchestratorClient(RunSecrets.keptIn(keySecret, client));
+        RunSecrets secrets = RunSecrets.keptIn(keySecret, client);
+        var orchestrators = new OrchestratorClient(secrets);
+        var images = new CampaignImages(defaults, secrets);
         InstantSource clock = InstantSource.system();
         var definitions = new ServedDefinitions(client::raw, Thread::startVirtualThread, clock);
         definitions.lookIfDue();
         register(
-                new ExperimentReconciler(defaults, orchestrators, definitions, clock),
+                new ExperimentReconciler(images, orchestrators, definitions, clock),
                 Experiment.class,
                 FaultSchedule.class);
         register(
@@ -78,7 +80,7 @@ final class OperatorLifecycle implements HealthCheck {
                 PerformanceCheck.class,
                 FaultSchedule.class);
         register(
-                new CampaignReconciler(definitions, clock, Planner::randomSeed),
+                new CampaignReconciler(images, definitions, clock, Planner::randomSeed),
                 Campaign.class,
                 Experiment.class,
                 FaultSchedule.class);

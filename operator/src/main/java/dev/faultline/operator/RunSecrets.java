@@ -39,10 +39,19 @@ final class RunSecrets {
 
     /** The API server draws the UID, so no author can choose another run's. */
     String of(RunIdentity run) {
+        return sign(run.uid());
+    }
+
+    /** Anyone may read it. No UID has a space, so it is no run's secret. */
+    String seal(String campaignUid, String image) {
+        return sign(campaignUid + " " + image);
+    }
+
+    private String sign(String text) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(key);
-            return HexFormat.of().formatHex(mac.doFinal(run.uid().getBytes(StandardCharsets.UTF_8)));
+            return HexFormat.of().formatHex(mac.doFinal(text.getBytes(StandardCharsets.UTF_8)));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

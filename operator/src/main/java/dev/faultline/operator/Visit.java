@@ -53,7 +53,7 @@ final class Visit {
     /**
      * What the caches hold of a run. Its pods may include those of an earlier Experiment of the same name.
      *
-     * @param definitions what is wrong with the cluster's definitions
+     * @param definitions what is wrong with the cluster's definitions, or with the image of the run's campaign
      */
     record Seen(
             Experiment experiment,

@@ -63,8 +63,12 @@ public final class CampaignRuns {
     public List<HasMetadata> resources(Trial trial) {
         ExperimentInput run = input.experiment(trial, snapshot.seed());
         var experiment = new Experiment();
-        experiment.setMetadata(metadata(trial));
-        experiment.getMetadata().getAnnotations().put(RunLabels.SNAPSHOT, snapshot.resources());
+        experiment.setMetadata(metadata(trial)
+                .edit()
+                .addToAnnotations(RunLabels.SNAPSHOT, snapshot.resources())
+                .addToAnnotations(RunDefaults.IMAGE_ANNOTATION, snapshot.image())
+                .addToAnnotations(RunDefaults.SEAL_ANNOTATION, snapshot.imageSeal())
+                .build());
         experiment.setSpec(run.specNaming(nameOf(campaign, trial.name())));
         if (run.schedule() == null) {
             return List.of(experiment);

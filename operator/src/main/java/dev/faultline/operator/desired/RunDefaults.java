@@ -14,13 +14,20 @@ public record RunDefaults(
         Vmi vmi,
         boolean scrapeAnnotations) {
 
-    /** On the orchestrator's pod: the chart's image as the run began. */
-    static final String IMAGE_ANNOTATION = "faultline.dev/chart-image";
+    /** On an orchestrator's pod, and on a Campaign's run: the chart's image as the run or the campaign began. */
+    public static final String IMAGE_ANNOTATION = "faultline.dev/chart-image";
+
+    /** Beside it on a Campaign's run. */
+    public static final String SEAL_ANNOTATION = "faultline.dev/chart-image-seal";
 
     /** So that a pod which is replaced after an upgrade has sidecars of its orchestrator's version. */
     public RunDefaults keptFor(Pod orchestrator) {
+        return withImage(orchestrator.getMetadata().getAnnotations().getOrDefault(IMAGE_ANNOTATION, image));
+    }
+
+    public RunDefaults withImage(String kept) {
         return new RunDefaults(
-                orchestrator.getMetadata().getAnnotations().getOrDefault(IMAGE_ANNOTATION, image),
+                kept,
                 imagePullPolicy,
                 replicaResources,
                 orchestratorResources,

@@ -78,7 +78,8 @@ public final class CampaignState {
                                 .map(status -> new Obstacle(
                                         Problem.valueOf(Objects.requireNonNull(status.problem())),
                                         "run " + trial.name() + ": " + status.message())))
-                .findFirst();
+                .findFirst()
+                .map(Obstacle::inACampaign);
     }
 
     CampaignCourse course() {

@@ -70,6 +70,12 @@ public record Obstacle(Problem problem, String message) {
                 Objects.toString(SpecUpdate.refusalOf(field).getMessage()));
     }
 
+    /** For a Campaign's run, whose image no edit and no upgrade changes. */
+    Obstacle inACampaign() {
+        String mend = " (a campaign keeps its image: for another, delete the Campaign and create it again)";
+        return problem == Problem.ImagePullFailed ? new Obstacle(problem, message + mend) : this;
+    }
+
     /** For a run whose spec has been accepted, and is fixed. */
     public Obstacle afterAcceptance() {
         String mend = " (to change the spec now, delete the resource and create it again)";

@@ -50,7 +50,9 @@ class CampaignStateTest {
                 """.formatted("a.long-name-".repeat(20) + "end", fields), Campaign.class);
         snapshot = new CampaignStatus.Snapshot(
                 5,
-                CampaignSnapshot.write("study", campaign.getSpec(), Map.of("calm", new FaultScheduleSpec(List.of()))));
+                CampaignSnapshot.write("study", campaign.getSpec(), Map.of("calm", new FaultScheduleSpec(List.of()))),
+                "image",
+                "seal");
         runs = new CampaignRuns(campaign, snapshot);
         visit();
     }
