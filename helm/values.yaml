@@ -32,6 +32,9 @@ runs:
     allowCustomReplicas: false
 
 monitoring:
+  # The most series of one scrape, for the chart's Prometheus and the PodMonitor. A run with more is not scraped, and
+  # the others are. It has room for 128 replicas with 256 types of message and 256 metrics each, and 10,000 faults.
+  sampleLimit: 150000
   # The chart's own Prometheus and Grafana. They take the operator's imagePullSecrets, nodeSelector and tolerations,
   # and keep their data only as long as their pods.
   prometheus:

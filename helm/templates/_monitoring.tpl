@@ -60,6 +60,9 @@ scrape_configs:
   - job_name: faultline
     # An orchestrator may run a user's image, which must not lead the scrape elsewhere.
     follow_redirects: false
+    # Nor fill the memory that all runs share. Prometheus reads a whole answer before it counts the samples.
+    sample_limit: {{ int .Values.monitoring.sampleLimit }}
+    body_size_limit: {{ int .Values.monitoring.sampleLimit }}KB
     kubernetes_sd_configs:
       - role: pod
         namespaces:

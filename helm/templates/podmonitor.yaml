@@ -16,6 +16,7 @@ spec:
       app.kubernetes.io/name: faultline
     matchExpressions:
       - {key: app.kubernetes.io/component, operator: In, values: [operator, orchestrator]}
+  sampleLimit: {{ int .Values.monitoring.sampleLimit }}
   podMetricsEndpoints:
     - port: http
       path: /metrics

@@ -25,6 +25,15 @@ class ChartIT {
     }
 
     @Test
+    void bothWaysOfScrapingHaveTheSampleLimit() {
+        assertThat(render("podmonitor.yaml", "monitoring.podMonitor.enabled=true")
+                        .ok())
+                .contains("\n  sampleLimit: 150000\n");
+        assertThat(render("prometheus.yaml", "monitoring.sampleLimit=2000000").ok())
+                .contains(" sample_limit: 2000000\n");
+    }
+
+    @Test
     void scrapeAnnotationsCanBeTurnedOffForTheOperatorAndForRuns() {
         assertThat(render("deployment.yaml", "monitoring.scrapeAnnotations=false")
                         .ok())

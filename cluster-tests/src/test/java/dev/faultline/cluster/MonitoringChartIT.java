@@ -1,5 +1,6 @@
 package dev.faultline.cluster;
 
+import static dev.faultline.cluster.Namespace.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -50,6 +51,33 @@ class MonitoringChartIT {
         } finally {
             upgrade(false);
         }
+    }
+
+    @Test
+    void aRunWithTooManySeriesLosesOnlyItsOwnScrape() {
+        NAMESPACE.create(
+                """
+                apiVersion: v1
+                kind: Pod
+                metadata:
+                  name: flood
+                  labels: {app.kubernetes.io/name: faultline, app.kubernetes.io/component: orchestrator}
+                spec:
+                  terminationGracePeriodSeconds: 0
+                  containers:
+                    - name: flood
+                      image: %s
+                      ports: [{name: http, containerPort: 8080}]
+                      command: [sh, -c, 'seq 150001 | sed "s/.*/flood{n=\\"&\\"} 1/" >metrics && echo *:text/plain >types && busybox httpd -f -p 8080 -c types']
+                """.formatted(Operator.pod().at("/spec/containers/0/image").asText()));
+        var prometheus = new Prometheus();
+
+        eventually(() -> assertThat(prometheus.errorOf("flood")).contains("sample limit exceeded"));
+        NAMESPACE.kubectl("delete", "pod/flood").ok();
+
+        assertThat(prometheus.values("last_over_time(flood[5m])")).isEmpty();
+        eventually(() -> assertThat(prometheus.values("up{pod=~'faultline-operator-.*'}"))
+                .contains(1.0));
     }
 
     /** The names are those of "Provision Grafana" and "Configure Grafana" in its documentation. */

@@ -58,6 +58,16 @@ final class Prometheus {
                 .toList();
     }
 
+    /** Of the last scrape of this pod. */
+    String errorOf(String pod) {
+        return get("targets", Map.of("state", "active"))
+                .path("activeTargets")
+                .valueStream()
+                .filter(target -> target.at("/labels/pod").asText().equals(pod))
+                .map(target -> target.path("lastError").asText())
+                .collect(Collectors.joining());
+    }
+
     static double valueOf(JsonNode series) {
         return series.at("/value/1").asDouble(Double.NaN);
     }
