@@ -58,4 +58,16 @@ final class Operator {
                 Stream.concat(Stream.of("kubectl", "--namespace=faultline"), Stream.of(arguments))
                         .toList());
     }
+
+    static void editDefinition(String plural, String operation, String field) {
+        String patch = """
+                --patch=[{"op": "%s", "value": {"type": "boolean"},
+                          "path": "/spec/versions/0/schema/openAPIV3Schema/properties/%s"}]""".formatted(operation, field);
+        kubectl("patch", "crd", plural + ".faultline.dev", "--type=json", patch).ok();
+    }
+
+    static void applyDefinitions() {
+        kubectl("apply", "--server-side", "--force-conflicts", "--filename=helm/crds")
+                .ok();
+    }
 }

@@ -35,7 +35,7 @@ class OperatorOutageIT {
 
     @AfterAll
     static void restore() {
-        applyDefinitions();
+        Operator.applyDefinitions();
         Operator.revive();
     }
 
@@ -86,7 +86,7 @@ class OperatorOutageIT {
                 .kubectl("delete", "pods", "--selector=faultline.dev/replica=2", "--wait=false")
                 .ok();
         NAMESPACE.kubectl("delete", "crd", "performancechecks.faultline.dev").ok();
-        editDefinition("experiments", "add", "spec/properties/novel");
+        Operator.editDefinition("experiments", "add", "spec/properties/novel");
         eventually(() -> NAMESPACE
                 .applyMinBft("waiting", "faultSchedule: absent, novel: true")
                 .ok());
@@ -109,9 +109,9 @@ class OperatorOutageIT {
     @Test
     @Order(4)
     void anOutdatedDefinitionHoldsUpOnlyNewRunsUntilTheStepThatItNamesIsTaken() {
-        applyDefinitions();
-        editDefinition("experiments", "remove", "status/properties/leader");
-        editDefinition("performancechecks", "remove", "status/properties/anomalyCount");
+        Operator.applyDefinitions();
+        Operator.editDefinition("experiments", "remove", "status/properties/leader");
+        Operator.editDefinition("performancechecks", "remove", "status/properties/anomalyCount");
         eventually(() -> NAMESPACE
                 .apply(
                         "PerformanceCheck",
@@ -218,20 +218,5 @@ class OperatorOutageIT {
                     .shell(pod, "kill -" + signal + " $(grep -l 'Replica[M]ain' /proc/[0-9]*/cmdline | cut -d/ -f3)")
                     .ok();
         }
-    }
-
-    private static void editDefinition(String plural, String operation, String field) {
-        String patch = """
-                --patch=[{"op": "%s", "value": {"type": "boolean"},
-                          "path": "/spec/versions/0/schema/openAPIV3Schema/properties/%s"}]""".formatted(operation, field);
-        NAMESPACE
-                .kubectl("patch", "crd", plural + ".faultline.dev", "--type=json", patch)
-                .ok();
-    }
-
-    private static void applyDefinitions() {
-        NAMESPACE
-                .kubectl("apply", "--server-side", "--force-conflicts", "--filename=helm/crds")
-                .ok();
     }
 }

@@ -33,6 +33,8 @@ class SharedClusterIT {
             "algorithm: {name: raft}, replicas: 1, tolerate: 0, network: {engine: userspace}, warmup: 0s";
     private static final String RUN = "faultline.dev/experiment=kept";
 
+    private static final String NEXT = ":next";
+
     private static String key;
 
     @BeforeAll
@@ -48,7 +50,8 @@ class SharedClusterIT {
 
     @AfterAll
     static void installAgain() {
-        Namespace.installChart();
+        Operator.applyDefinitions();
+        Namespace.installChart("--reset-values");
         assertThat(key())
                 .as("the next installation can ask the runs of the last")
                 .isEqualTo(key);
@@ -160,13 +163,36 @@ class SharedClusterIT {
     void anUpgradeToNamedNamespacesKeepsTheRunGoingAlsoWhenOneOfThemIsDeleted() {
         String doomed = NAMESPACE.name() + "-doomed";
         NAMESPACE.kubectl("create", "namespace", doomed).ok();
-        List<String> before = containers();
-
-        Command.run("kubectl", "apply", "--server-side", "--force-conflicts", "-f", "crds/")
+        NAMESPACE
+                .apply("Campaign", "begun", "suspend: true, template: {" + SMALL + ", duration: 1h}")
                 .ok();
-        Namespace.installChart("--set=watchNamespaces={" + NAMESPACE.name() + "," + doomed + "}");
+        eventually(
+                () -> assertThat(NAMESPACE.condition("campaign/begun", "Ready")).isEqualTo("False Suspended"));
+        List<String> before = containers();
+        JsonNode operator = Operator.pod();
+        Operator.editDefinition("experiments", "remove", "status/properties/leader");
+        eventually(() -> assertThat(NAMESPACE.status("kept").has("leader")).isFalse());
+
+        Command.run("sh", "-c", "helm show crds ./helm | kubectl apply --server-side --force-conflicts -f -")
+                .ok();
+        Command.run(
+                        "helm",
+                        "upgrade",
+                        "faultline",
+                        "./helm",
+                        "--namespace=faultline",
+                        "--reset-then-reuse-values",
+                        "--wait",
+                        Namespace.TIMEOUT,
+                        "--set=operator.image=" + tagAsNext(imageOf(operator)),
+                        "--set=runs.image=" + tagAsNext(imageOf(pod("orchestrator"))),
+                        "--set=watchNamespaces={" + NAMESPACE.name() + "," + doomed + "}")
+                .ok();
         awaitAnEdit("upgraded");
 
+        assertThat(Operator.pod().at("/metadata/uid")).isNotEqualTo(operator.at("/metadata/uid"));
+        assertThat(imageOf(Operator.pod())).endsWith(NEXT);
+        assertThat(NAMESPACE.status("kept").has("leader")).isTrue();
         assertThat(operatorMay(doomed, "create pods")).isTrue();
         assertThat(List.of("list experiments", "list pods", "create pods", "create secrets"))
                 .noneMatch(request -> operatorMay("default", request));
@@ -179,20 +205,59 @@ class SharedClusterIT {
         awaitAnEdit("restarted");
 
         assertThat(containers()).hasSize(2).isEqualTo(before);
+        NAMESPACE.patch("experiment/kept", "{\"stop\": true}").ok();
+        NAMESPACE.awaitCondition("kept", "Passed");
+        assertThat(NAMESPACE.status("kept").path("phase").asText()).isEqualTo("Succeeded");
     }
 
     @Test
     @Order(6)
+    void afterItANewRunHasTheNewImageAndACampaignTheOneThatItBeganWith() {
+        NAMESPACE.awaitNone("pods");
+        NAMESPACE.patch("campaign/begun", "{\"suspend\": false}").ok();
+        NAMESPACE.apply("Experiment", "new", SMALL).ok();
+
+        eventually(() -> assertThat(NAMESPACE.list("pods", "faultline.dev/experiment!=new"))
+                .hasSize(2)
+                .noneMatch(pod -> imageOf(pod).endsWith(NEXT)));
+        NAMESPACE.kubectl("delete", "campaign/begun").ok();
+        NAMESPACE.awaitFigures("new");
+        assertThat(NAMESPACE.list("pods", "faultline.dev/experiment=new"))
+                .hasSize(2)
+                .allMatch(pod -> imageOf(pod).endsWith(NEXT));
+    }
+
+    @Test
+    @Order(7)
     void uninstallingKeepsTheRunAndItsResult(@TempDir Path out) throws IOException {
         Command.run("helm", "uninstall", "faultline", "--namespace=faultline", "--wait")
                 .ok();
-        assertThat(get(pod("orchestrator"), "healthz", "")).isEqualTo(200);
+        JsonNode orchestrator = NAMESPACE
+                .list("pods", "faultline.dev/experiment=new,app.kubernetes.io/component=orchestrator")
+                .getFirst();
+        assertThat(get(orchestrator, "healthz", "")).isEqualTo(200);
 
-        NAMESPACE.kubectl("delete", "experiment/kept").ok();
-        JsonNode summary = NAMESPACE.fetchSummary("kept", out);
+        NAMESPACE.kubectl("delete", "experiment/new").ok();
+        JsonNode summary = NAMESPACE.fetchSummary("new", out.resolve("new"));
 
         assertThat(summary.path("passed").asBoolean()).as("%s", summary).isTrue();
-        assertThat(summary.path("faults").findValuesAsText("name")).containsExactly("before", "upgraded", "restarted");
+        assertThat(NAMESPACE
+                        .fetchSummary("kept", out.resolve("kept"))
+                        .path("faults")
+                        .findValuesAsText("name"))
+                .containsExactly("before", "upgraded", "restarted");
+    }
+
+    /** To the node, the kubelet and the operator, another tag is another image. */
+    private static String tagAsNext(String image) {
+        String next = image.replaceFirst(":[^:]+$", NEXT);
+        Command.run("ctr", "--namespace=k8s.io", "images", "tag", "--force", "docker.io/" + image, "docker.io/" + next)
+                .ok();
+        return next;
+    }
+
+    private static String imageOf(JsonNode pod) {
+        return pod.at("/spec/containers/0/image").asText();
     }
 
     private static void schedule(String fault) {
