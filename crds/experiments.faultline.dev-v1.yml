@@ -90,7 +90,7 @@ spec:
               drain:
                 description: 'How long outstanding requests may take once load has
                   stopped. Default: 10s.'
-                pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
@@ -101,7 +101,7 @@ spec:
               duration:
                 description: 'How long load runs after time zero, such as 1m30s. Default:
                   until stopped. May change during the run.'
-                pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
@@ -115,7 +115,7 @@ spec:
                 description: The name of a FaultSchedule. On Kubernetes the run waits
                   until it exists. May change during the run.
                 maxLength: 253
-                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                pattern: (a name of lower-case letters, digits, dashes and dots){0}^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
               network:
                 description: The links between replicas while no fault changes them.
@@ -123,10 +123,10 @@ spec:
                 properties:
                   bandwidth:
                     description: The capacity of each directed link, such as 100mbit.
-                    pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
+                    pattern: (bits per second, such as 100mbit or 1gbit){0}^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
-                    - message: a number needs its unit; write it like 100mbit
+                    - message: a number needs its unit; write it like 100mbit or 1gbit
                       rule: type(self) in [string]
                   clients:
                     description: 'The links between clients and replicas. Default:
@@ -134,15 +134,16 @@ spec:
                     properties:
                       bandwidth:
                         description: The capacity of each directed link, such as 100mbit.
-                        pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
+                        pattern: (bits per second, such as 100mbit or 1gbit){0}^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 100mbit
+                            or 1gbit
                           rule: type(self) in [string]
                       corrupt:
                         description: The share of packets with a flipped bit, which
                           are sent again, such as 0.1%.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -158,7 +159,7 @@ spec:
                       duplicate:
                         description: The share of packets sent twice, such as 1%.
                           Needs netem.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -166,7 +167,7 @@ spec:
                       jitter:
                         description: The standard deviation of the delay, such as
                           500us.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -176,7 +177,7 @@ spec:
                             && duration(self) >= duration('-8760h')
                       latency:
                         description: One-way delay, such as 2ms.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -187,7 +188,7 @@ spec:
                       loss:
                         description: The share of packets lost and sent again, such
                           as 0.1%.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -195,7 +196,7 @@ spec:
                       reorder:
                         description: The share of packets that skip the delay, such
                           as 1%. Needs netem.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -204,7 +205,7 @@ spec:
                   corrupt:
                     description: The share of packets with a flipped bit, which are
                       sent again, such as 0.1%.
-                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                    pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
@@ -219,7 +220,7 @@ spec:
                   duplicate:
                     description: The share of packets sent twice, such as 1%. Needs
                       netem.
-                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                    pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
@@ -234,7 +235,7 @@ spec:
                     type: string
                   jitter:
                     description: The standard deviation of the delay, such as 500us.
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -244,7 +245,7 @@ spec:
                         && duration(self) >= duration('-8760h')
                   latency:
                     description: One-way delay, such as 2ms.
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -255,7 +256,7 @@ spec:
                   loss:
                     description: The share of packets lost and sent again, such as
                       0.1%.
-                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                    pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
@@ -272,10 +273,11 @@ spec:
                             bandwidth:
                               description: The capacity of each directed link, such
                                 as 100mbit.
-                              pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
+                              pattern: (bits per second, such as 100mbit or 1gbit){0}^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 100mbit
+                                  or 1gbit
                                 rule: type(self) in [string]
                             between:
                               description: Two regions, or one twice for the links
@@ -289,7 +291,7 @@ spec:
                             corrupt:
                               description: The share of packets with a flipped bit,
                                 which are sent again, such as 0.1%.
-                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                              pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
@@ -305,7 +307,7 @@ spec:
                             duplicate:
                               description: The share of packets sent twice, such as
                                 1%. Needs netem.
-                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                              pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
@@ -313,7 +315,7 @@ spec:
                             jitter:
                               description: The standard deviation of the delay, such
                                 as 500us.
-                              pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                              pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5ms
@@ -324,7 +326,7 @@ spec:
                                   && duration(self) >= duration('-8760h')
                             latency:
                               description: One-way delay, such as 2ms.
-                              pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                              pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5ms
@@ -336,7 +338,7 @@ spec:
                             loss:
                               description: The share of packets lost and sent again,
                                 such as 0.1%.
-                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                              pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
@@ -344,7 +346,7 @@ spec:
                             reorder:
                               description: The share of packets that skip the delay,
                                 such as 1%. Needs netem.
-                              pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                              pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5%
@@ -365,7 +367,7 @@ spec:
                           cannot change in a run.
                         items:
                           maxLength: 63
-                          pattern: ^\p{L}[\p{L}\d._-]{0,62}$
+                          pattern: (a word that begins with a letter, such as eu-west){0}^\p{L}[\p{L}\d._-]{0,62}$
                           type: string
                           x-kubernetes-validations:
                           - message: this word cannot name a region
@@ -425,7 +427,7 @@ spec:
                   reorder:
                     description: The share of packets that skip the delay, such as
                       1%. Needs netem.
-                    pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                    pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5%
@@ -442,7 +444,7 @@ spec:
                   longestStall:
                     description: The longest that requests may wait with none confirmed,
                       such as 5s.
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -453,7 +455,7 @@ spec:
                   p50:
                     description: The most that the median latency may be, such as
                       10ms.
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -464,7 +466,7 @@ spec:
                   p99:
                     description: The most that the 99th percentile of latency may
                       be, such as 100ms.
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -475,7 +477,7 @@ spec:
                   recovery:
                     description: The longest that the recovery from any fault may
                       take, such as 5s.
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -1001,7 +1003,7 @@ spec:
                   image:
                     description: 'The image of the replicas and the orchestrator.
                       Default: the chart''s.'
-                    pattern: ^\S+$
+                    pattern: (the name of an image, with no space){0}^\S+$
                     type: string
                   imagePullSecrets:
                     description: The Secrets to pull the image with, as in a Pod.
@@ -1032,7 +1034,7 @@ spec:
                       limits:
                         additionalProperties:
                           minimum: 0.0
-                          pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                          pattern: (a quantity such as 2, 500m, 512Mi or 1G){0}^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
                           x-kubernetes-preserve-unknown-fields: true
                         description: The most that it may use. CPU throttling is measured
                           as latency.
@@ -1040,7 +1042,7 @@ spec:
                       requests:
                         additionalProperties:
                           minimum: 0.0
-                          pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                          pattern: (a quantity such as 2, 500m, 512Mi or 1G){0}^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
                           x-kubernetes-preserve-unknown-fields: true
                         description: 'What it is promised, such as {cpu: 500m, memory:
                           1Gi}.'
@@ -1126,7 +1128,7 @@ spec:
               warmup:
                 description: 'How long load runs before time zero, such as 5s. Default:
                   5s.'
-                pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: a number needs its unit; write it like 5ms or 20s
@@ -1186,7 +1188,7 @@ spec:
                         at:
                           description: When the rate changes, from time zero, such
                             as 30s.
-                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or

@@ -29,7 +29,7 @@ spec:
                     at:
                       description: 'When it starts, from time zero, such as 10s; start
                         means before the warm-up. Absent or past: at once.'
-                      pattern: ^(start|(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?)$
+                      pattern: (start, or a time such as 5ms or 1m30s){0}^(start|(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?)$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
@@ -53,7 +53,7 @@ spec:
                         delay:
                           description: How long the behavior delay holds each message,
                             such as 200ms.
-                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
@@ -77,7 +77,7 @@ spec:
                         offset:
                           description: The clock jumps by this much, such as 500ms
                             or -2s.
-                          pattern: ^[-+]?(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^[-+]?(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
@@ -114,7 +114,7 @@ spec:
                         latency:
                           description: Each durable write takes this much longer,
                             such as 10ms. Required.
-                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
@@ -129,7 +129,7 @@ spec:
                     duration:
                       description: 'How long it lasts from each activation. Default:
                         until it is removed.'
-                      pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                      pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
@@ -142,7 +142,7 @@ spec:
                     every:
                       description: Repeat with this period, which must be longer than
                         duration.
-                      pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                      pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s
@@ -182,7 +182,7 @@ spec:
                             0 is the lowest; or random.
                           maximum: 9.99999999E8
                           minimum: 0.0
-                          pattern: ^(random|\d{1,9})$
+                          pattern: (the number of a bit, or random){0}^(random|\d{1,9})$
                           x-kubernetes-int-or-string: true
                         max:
                           description: The highest number to draw.
@@ -213,7 +213,7 @@ spec:
                     name:
                       description: Identifies the fault across edits. Required.
                       maxLength: 253
-                      pattern: ^\P{Cc}*[^\p{Cc} ]\P{Cc}*$
+                      pattern: (a name on one line){0}^\P{Cc}*[^\p{Cc} ]\P{Cc}*$
                       type: string
                     network:
                       description: Overrides these fields on the target's links.
@@ -221,10 +221,11 @@ spec:
                         bandwidth:
                           description: The capacity of each directed link, such as
                             100mbit.
-                          pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
+                          pattern: (bits per second, such as 100mbit or 1gbit){0}^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 100mbit
+                              or 1gbit
                             rule: type(self) in [string]
                         clients:
                           description: 'Also act on the links to clients. Default:
@@ -233,7 +234,7 @@ spec:
                         corrupt:
                           description: The share of packets with a flipped bit, which
                             are sent again, such as 0.1%.
-                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                          pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
@@ -257,14 +258,14 @@ spec:
                         duplicate:
                           description: The share of packets sent twice, such as 1%.
                             Needs netem.
-                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                          pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
                             rule: type(self) in [string]
                         extraLatency:
                           description: Adds to each link's own latency, such as 20ms.
-                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
@@ -276,7 +277,7 @@ spec:
                         jitter:
                           description: The standard deviation of the delay, such as
                             500us.
-                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
@@ -287,7 +288,7 @@ spec:
                               && duration(self) >= duration('-8760h')
                         latency:
                           description: One-way delay, such as 2ms.
-                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
@@ -299,7 +300,7 @@ spec:
                         loss:
                           description: The share of packets lost and sent again, such
                             as 0.1%.
-                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                          pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
@@ -313,14 +314,14 @@ spec:
                             - type: string
                             maximum: 127.0
                             minimum: 0.0
-                            pattern: ^(\d+|\p{L}[\p{L}\d._-]{0,62})$
+                            pattern: (the number of a replica, or a region){0}^(\d+|\p{L}[\p{L}\d._-]{0,62})$
                             x-kubernetes-int-or-string: true
                           minItems: 1
                           type: array
                         reorder:
                           description: The share of packets that skip the delay, such
                             as 1%. Needs netem.
-                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                          pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
@@ -365,7 +366,7 @@ spec:
                         probability:
                           description: 'The share of messages dropped, such as 30%.
                             Default: 100%.'
-                          pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                          pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5%
@@ -394,7 +395,7 @@ spec:
                               - type: string
                               maximum: 127.0
                               minimum: 0.0
-                              pattern: ^(\d+|\p{L}[\p{L}\d._-]{0,62})$
+                              pattern: (the number of a replica, or a region){0}^(\d+|\p{L}[\p{L}\d._-]{0,62})$
                               x-kubernetes-int-or-string: true
                             minItems: 1
                             type: array
@@ -410,7 +411,7 @@ spec:
                               - type: string
                               maximum: 127.0
                               minimum: 0.0
-                              pattern: ^(\d+|\p{L}[\p{L}\d._-]{0,62})$
+                              pattern: (the number of a replica, or a region){0}^(\d+|\p{L}[\p{L}\d._-]{0,62})$
                               x-kubernetes-int-or-string: true
                             maxItems: 2
                             minItems: 2
@@ -437,7 +438,7 @@ spec:
                         delay:
                           description: Each handler takes this much longer, such as
                             1ms.
-                          pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                          pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a number needs its unit; write it like 5ms or
@@ -467,7 +468,7 @@ spec:
                           description: 'So many, drawn at random: a number, or f.'
                           maximum: 128.0
                           minimum: 1.0
-                          pattern: ^(f|0*[1-9]\d*)$
+                          pattern: (a number above 0, or f){0}^(f|0*[1-9]\d*)$
                           x-kubernetes-int-or-string: true
                         region:
                           description: The replicas in this region. Instead of the
@@ -501,7 +502,7 @@ spec:
                           || type(self.count) in [string] || self.count == 1'
                     until:
                       description: Repeat up to this time.
-                      pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                      pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a number needs its unit; write it like 5ms or 20s

@@ -53,7 +53,7 @@ spec:
                   max:
                     description: 'A run above this is an anomaly, such as 250ms. Default:
                       trained.'
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -66,7 +66,7 @@ spec:
                   min:
                     description: 'A run below this is an anomaly, such as 10ms. Default:
                       trained, if there is no max and no random fault.'
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -173,7 +173,7 @@ spec:
                   drain:
                     description: 'How long outstanding requests may take once load
                       has stopped. Default: 10s.'
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -184,7 +184,7 @@ spec:
                   duration:
                     description: 'How long load runs after time zero, such as 1m30s.
                       Default: until stopped. May change during the run.'
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -198,7 +198,7 @@ spec:
                     description: The name of a FaultSchedule. On Kubernetes the run
                       waits until it exists. May change during the run.
                     maxLength: 253
-                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    pattern: (a name of lower-case letters, digits, dashes and dots){0}^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
                   network:
                     description: The links between replicas while no fault changes
@@ -206,10 +206,11 @@ spec:
                     properties:
                       bandwidth:
                         description: The capacity of each directed link, such as 100mbit.
-                        pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
+                        pattern: (bits per second, such as 100mbit or 1gbit){0}^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 100mbit
+                            or 1gbit
                           rule: type(self) in [string]
                       clients:
                         description: 'The links between clients and replicas. Default:
@@ -218,15 +219,16 @@ spec:
                           bandwidth:
                             description: The capacity of each directed link, such
                               as 100mbit.
-                            pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
+                            pattern: (bits per second, such as 100mbit or 1gbit){0}^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 100mbit
+                                or 1gbit
                               rule: type(self) in [string]
                           corrupt:
                             description: The share of packets with a flipped bit,
                               which are sent again, such as 0.1%.
-                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                            pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -242,7 +244,7 @@ spec:
                           duplicate:
                             description: The share of packets sent twice, such as
                               1%. Needs netem.
-                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                            pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -250,7 +252,7 @@ spec:
                           jitter:
                             description: The standard deviation of the delay, such
                               as 500us.
-                            pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                            pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5ms
@@ -261,7 +263,7 @@ spec:
                                 && duration(self) >= duration('-8760h')
                           latency:
                             description: One-way delay, such as 2ms.
-                            pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                            pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5ms
@@ -273,7 +275,7 @@ spec:
                           loss:
                             description: The share of packets lost and sent again,
                               such as 0.1%.
-                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                            pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -281,7 +283,7 @@ spec:
                           reorder:
                             description: The share of packets that skip the delay,
                               such as 1%. Needs netem.
-                            pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                            pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: a number needs its unit; write it like 5%
@@ -290,7 +292,7 @@ spec:
                       corrupt:
                         description: The share of packets with a flipped bit, which
                           are sent again, such as 0.1%.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -306,7 +308,7 @@ spec:
                       duplicate:
                         description: The share of packets sent twice, such as 1%.
                           Needs netem.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -325,7 +327,7 @@ spec:
                       jitter:
                         description: The standard deviation of the delay, such as
                           500us.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -335,7 +337,7 @@ spec:
                             && duration(self) >= duration('-8760h')
                       latency:
                         description: One-way delay, such as 2ms.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -346,7 +348,7 @@ spec:
                       loss:
                         description: The share of packets lost and sent again, such
                           as 0.1%.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -363,11 +365,11 @@ spec:
                                 bandwidth:
                                   description: The capacity of each directed link,
                                     such as 100mbit.
-                                  pattern: ^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
+                                  pattern: (bits per second, such as 100mbit or 1gbit){0}^(?i)(\d*[1-9]\d*([.]\d+)?|\d*[.]\d*[1-9]\d*)[kmgt]?bit$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
-                                      100mbit
+                                      100mbit or 1gbit
                                     rule: type(self) in [string]
                                 between:
                                   description: Two regions, or one twice for the links
@@ -381,7 +383,7 @@ spec:
                                 corrupt:
                                   description: The share of packets with a flipped
                                     bit, which are sent again, such as 0.1%.
-                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                                  pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -398,7 +400,7 @@ spec:
                                 duplicate:
                                   description: The share of packets sent twice, such
                                     as 1%. Needs netem.
-                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                                  pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -407,7 +409,7 @@ spec:
                                 jitter:
                                   description: The standard deviation of the delay,
                                     such as 500us.
-                                  pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                                  pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -419,7 +421,7 @@ spec:
                                       duration('8760h') && duration(self) >= duration('-8760h')
                                 latency:
                                   description: One-way delay, such as 2ms.
-                                  pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                                  pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -432,7 +434,7 @@ spec:
                                 loss:
                                   description: The share of packets lost and sent
                                     again, such as 0.1%.
-                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                                  pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -441,7 +443,7 @@ spec:
                                 reorder:
                                   description: The share of packets that skip the
                                     delay, such as 1%. Needs netem.
-                                  pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                                  pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                                   x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: a number needs its unit; write it like
@@ -463,7 +465,8 @@ spec:
                               They cannot change in a run.
                             items:
                               maxLength: 63
-                              pattern: ^\p{L}[\p{L}\d._-]{0,62}$
+                              pattern: (a word that begins with a letter, such as
+                                eu-west){0}^\p{L}[\p{L}\d._-]{0,62}$
                               type: string
                               x-kubernetes-validations:
                               - message: this word cannot name a region
@@ -523,7 +526,7 @@ spec:
                       reorder:
                         description: The share of packets that skip the delay, such
                           as 1%. Needs netem.
-                        pattern: ^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
+                        pattern: (a share up to 100%, such as 5%){0}^0*(100([.]0+)?|\d{0,2}[.]\d+|\d{1,2})%$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5%
@@ -540,7 +543,7 @@ spec:
                       longestStall:
                         description: The longest that requests may wait with none
                           confirmed, such as 5s.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -551,7 +554,7 @@ spec:
                       p50:
                         description: The most that the median latency may be, such
                           as 10ms.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -562,7 +565,7 @@ spec:
                       p99:
                         description: The most that the 99th percentile of latency
                           may be, such as 100ms.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -573,7 +576,7 @@ spec:
                       recovery:
                         description: The longest that the recovery from any fault
                           may take, such as 5s.
-                        pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                        pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: a number needs its unit; write it like 5ms or 20s
@@ -1111,7 +1114,7 @@ spec:
                       image:
                         description: 'The image of the replicas and the orchestrator.
                           Default: the chart''s.'
-                        pattern: ^\S+$
+                        pattern: (the name of an image, with no space){0}^\S+$
                         type: string
                       imagePullSecrets:
                         description: The Secrets to pull the image with, as in a Pod.
@@ -1142,7 +1145,7 @@ spec:
                           limits:
                             additionalProperties:
                               minimum: 0.0
-                              pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                              pattern: (a quantity such as 2, 500m, 512Mi or 1G){0}^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
                               x-kubernetes-preserve-unknown-fields: true
                             description: The most that it may use. CPU throttling
                               is measured as latency.
@@ -1150,7 +1153,7 @@ spec:
                           requests:
                             additionalProperties:
                               minimum: 0.0
-                              pattern: ^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
+                              pattern: (a quantity such as 2, 500m, 512Mi or 1G){0}^[+]?(\d+[.]?\d*|[.]\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$
                               x-kubernetes-preserve-unknown-fields: true
                             description: 'What it is promised, such as {cpu: 500m,
                               memory: 1Gi}.'
@@ -1237,7 +1240,7 @@ spec:
                   warmup:
                     description: 'How long load runs before time zero, such as 5s.
                       Default: 5s.'
-                    pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                    pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: a number needs its unit; write it like 5ms or 20s
@@ -1298,7 +1301,7 @@ spec:
                             at:
                               description: When the rate changes, from time zero,
                                 such as 30s.
-                              pattern: ^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
+                              pattern: (a time, such as 5ms or 20s){0}^(\d*[.]?\d+h)?(\d*[.]?\d+m)?(\d*[.]?\d+s)?(\d*[.]?\d+ms)?(\d*[.]?\d+[uµμ]s)?(\d*[.]?\d+ns)?$
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                               - message: a number needs its unit; write it like 5ms

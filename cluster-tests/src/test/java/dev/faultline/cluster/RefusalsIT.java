@@ -6,6 +6,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the API server refuses says why, and how to mend it. */
@@ -27,6 +28,17 @@ class RefusalsIT {
 
         assertThat(NAMESPACE.applyMinBft("bad", spec, "--validate=false").refusal())
                 .contains("other namespaces");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            duration: 5 sec                             | a time, such as 5ms or 20s
+            network: {loss: 150%}                       | a share up to 100%, such as 5%
+            network: {bandwidth: 100Mbps}               | bits per second, such as 100mbit
+            pods: {resources: {limits: {memory: 1GB}}}  | a quantity such as 2, 500m, 512Mi or 1G
+            """)
+    void aValueOfTheWrongFormIsRefusedInWords(String spec, String words) {
+        assertThat(NAMESPACE.applyMinBft("bad", spec).refusal()).contains("should match '(" + words);
     }
 
     @ParameterizedTest

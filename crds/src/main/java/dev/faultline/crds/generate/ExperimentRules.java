@@ -21,7 +21,9 @@ final class ExperimentRules {
         spec.require("algorithm").require("name");
         spec.get("replicas").within(1, Limits.REPLICAS);
         spec.get("tolerate").within(0, Limits.REPLICAS - 1);
-        spec.get("faultSchedule").matching(Names.RESOURCE_NAME).longest(Names.LONGEST_RESOURCE_NAME);
+        spec.get("faultSchedule")
+                .matching("a name of lower-case letters, digits, dashes and dots", Names.RESOURCE_NAME)
+                .longest(Names.LONGEST_RESOURCE_NAME);
         spec.get("objectives").get("leaderChanges").within(0, Integer.MAX_VALUE);
         spec.get("objectives").get("throughput").within(0, Limits.HIGHEST_RATE);
         UnitRules.refine(spec);
@@ -69,7 +71,7 @@ final class ExperimentRules {
         Field regions = network.get("regions");
         Field names = regions.require("names").entries(1, Limits.REGIONS);
         names.entry()
-                .matching(REGION)
+                .matching("a word that begins with a letter, such as eu-west", REGION)
                 .longest(LONGEST_REGION)
                 .check("!self.matches('^(leader|follower|(?i:true|false))$')", "this word cannot name a region");
         Field links = regions.get("links").entries(0, Limits.REGIONS * (Limits.REGIONS + 1) / 2);
@@ -101,13 +103,13 @@ final class ExperimentRules {
     }
 
     private static void pods(Field pods) {
-        pods.get("image").matching(PodsPlanner.IMAGE);
+        pods.get("image").matching("the name of an image, with no space", PodsPlanner.IMAGE);
         // Not int-or-string, which would refuse cpu: 0.5.
         pods.get("resources")
                 .children()
                 .forEach(amounts -> amounts.value()
                         .anyType()
-                        .matching(PodsPlanner.QUANTITY)
+                        .matching("a quantity such as 2, 500m, 512Mi or 1G", PodsPlanner.QUANTITY)
                         .schema()
                         .setMinimum(0.0));
         pods.get("imagePullSecrets").entry().require("name");

@@ -20,7 +20,9 @@ final class FaultRules {
     private FaultRules() {}
 
     static void refine(Field fault) {
-        fault.require("name").matching("\\P{Cc}*[^\\p{Cc} ]\\P{Cc}*").longest(Limits.FAULT_NAME_LENGTH);
+        fault.require("name")
+                .matching("a name on one line", "\\P{Cc}*[^\\p{Cc} ]\\P{Cc}*")
+                .longest(Limits.FAULT_NAME_LENGTH);
         fault.check(
                 given(KINDS.stream()) + " == 1",
                 "give exactly one kind, such as omission, network, partition or crash; write one without fields as"
@@ -59,7 +61,7 @@ final class FaultRules {
     private static void target(Field target) {
         target.get("replicas").notEmpty().entry().within(0, Limits.REPLICAS - 1);
         target.get("role").oneOf(List.of("leader", "follower"));
-        target.get("count").within(1, Limits.REPLICAS).matching("(f|0*[1-9]\\d*)");
+        target.get("count").within(1, Limits.REPLICAS).matching("a number above 0, or f", "(f|0*[1-9]\\d*)");
         target.check(
                 given(Stream.of("replicas", "region")) + " + (has(self.role) || has(self.count) ? 1 : 0) <= 1",
                 "give replicas, or region, or role and count");
@@ -99,7 +101,10 @@ final class FaultRules {
     }
 
     private static Field peers(Field list) {
-        list.notEmpty().entry().within(0, Limits.REPLICAS - 1).matching("(\\d+|" + ExperimentRules.REGION + ")");
+        list.notEmpty()
+                .entry()
+                .within(0, Limits.REPLICAS - 1)
+                .matching("the number of a replica, or a region", "(\\d+|" + ExperimentRules.REGION + ")");
         return list;
     }
 
@@ -123,7 +128,10 @@ final class FaultRules {
     private static void memory(Field memory) {
         Stream.of("symbol", "value", "min", "max").map(memory::get).forEach(Field::anyType);
         memory.require("symbol").longest(Limits.SYMBOL_LENGTH).notEmpty();
-        memory.get("flipBit").intOrString().within(0, 999_999_999).matching("(random|\\d{1,9})");
+        memory.get("flipBit")
+                .intOrString()
+                .within(0, 999_999_999)
+                .matching("the number of a bit, or random", "(random|\\d{1,9})");
         memory.get("bytes").within(1, Integer.MAX_VALUE);
         memory.get("offset").within(0, Integer.MAX_VALUE);
         // A rule cannot see a field of any type.

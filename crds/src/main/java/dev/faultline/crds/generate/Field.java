@@ -77,8 +77,12 @@ record Field(String name, JSONSchemaProps schema) {
         return this;
     }
 
-    Field matching(String pattern) {
-        schema.setPattern("^" + pattern + "$");
+    /**
+     * A refusal quotes the pattern, so that begins with words in a group that matches nothing. A rule could have its own
+     * message, but the server prices a match on a number-or-string at the size of the largest request.
+     */
+    Field matching(String words, String pattern) {
+        schema.setPattern("(" + words + "){0}^" + pattern + "$");
         return this;
     }
 

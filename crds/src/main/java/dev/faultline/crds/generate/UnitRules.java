@@ -22,8 +22,8 @@ final class UnitRules {
                 .forEach(field -> Unit.of(field.name()).ifPresent(unit -> {
                     switch (unit) {
                         case DURATION -> duration(field);
-                        case SHARE -> demand(field, SHARE, "5%");
-                        case BANDWIDTH -> demand(field, BANDWIDTH, "100mbit");
+                        case SHARE -> demand(field, SHARE, "a share up to 100%", "5%");
+                        case BANDWIDTH -> demand(field, BANDWIDTH, "bits per second", "100mbit or 1gbit");
                     }
                 }));
     }
@@ -34,12 +34,12 @@ final class UnitRules {
 
     /** Call it after {@link #refine}. */
     static void admitStart(Field at) {
-        at.matching("(start|" + DURATION + ")");
+        at.matching("start, or a time such as 5ms or 1m30s", "(start|" + DURATION + ")");
         at.schema().getXKubernetesValidations().getLast().setRule("self == 'start' || " + isInRange());
     }
 
     private static void duration(Field field) {
-        demand(field, field.name().equals("offset") ? "[-+]?" + DURATION : DURATION, "5ms or 20s");
+        demand(field, field.name().equals("offset") ? "[-+]?" + DURATION : DURATION, "a time", "5ms or 20s");
         field.check(isInRange(), "write a time like 5ms or 1m30s, up to " + LONGEST);
     }
 
@@ -49,8 +49,8 @@ final class UnitRules {
     }
 
     /** A bare integer gets past the type, so that the rule can tell its author how to write it. */
-    private static void demand(Field field, String pattern, String example) {
-        field.intOrString().matching(pattern);
+    private static void demand(Field field, String pattern, String what, String example) {
+        field.intOrString().matching(what + ", such as " + example, pattern);
         field.check("type(self) in [string]", "a number needs its unit; write it like " + example);
     }
 }
