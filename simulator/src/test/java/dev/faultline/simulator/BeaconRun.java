@@ -10,7 +10,6 @@ import dev.faultline.model.planning.Planner;
 import dev.faultline.model.status.FaultStatus;
 import dev.faultline.results.RunEvent;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -18,7 +17,7 @@ import java.util.stream.Stream;
 /** A simulation of {@link Beacon}, or its like, that a test steps through and edits. Times are seconds from time zero. */
 final class BeaconRun {
     private final Catalog catalog;
-    private final List<RunEvent> events = new ArrayList<>();
+    private final Recording recording = new Recording();
     private final String spec;
     private final Simulation simulation;
     private long now = nanos(-1);
@@ -31,7 +30,7 @@ final class BeaconRun {
         catalog = new Catalog(List.of(algorithm), List.of(new Noop()));
         this.spec = "algorithm: {name: " + algorithm.name() + "}, " + spec;
         RunPlan plan = plan(faults);
-        simulation = new Simulation(plan, catalog.deploy(plan.experiment()), events::add);
+        simulation = new Simulation(plan, catalog.deploy(plan.experiment()), recording);
     }
 
     private RunPlan plan(String... faults) {
@@ -71,7 +70,7 @@ final class BeaconRun {
     }
 
     <E extends RunEvent> Stream<E> all(Class<E> type) {
-        return events.stream().filter(type::isInstance).map(type::cast);
+        return recording.all(type);
     }
 
     /** As the replica last reported it by that second, which it does just after each whole one. */

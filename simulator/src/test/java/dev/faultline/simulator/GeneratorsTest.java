@@ -18,10 +18,8 @@ import dev.faultline.results.RunEvent.Offered;
 import dev.faultline.results.SafetyCheck;
 import dev.faultline.results.Scores;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,7 +32,7 @@ class GeneratorsTest {
     private static final String STEADY = "workload: {rate: 300, arrivals: constant, generators: 3}";
     private static final Catalog CATALOG = new Catalog(List.of(new Sequencer()), List.of(new KeyValue()));
 
-    private final List<RunEvent> events = new ArrayList<>();
+    private Recording recording;
     private SafetyCheck safety;
     private Scores scores;
     private Simulation simulation;
@@ -56,17 +54,17 @@ class GeneratorsTest {
 
     private void start(String spec, String... faults) {
         RunPlan plan = plan(spec, faults);
-        events.clear();
+        recording = new Recording();
         safety = new SafetyCheck();
         scores = new Scores();
         simulation = new Simulation(
-                plan, CATALOG.deploy(plan.experiment()), safety.andThen(scores).andThen(events::add));
+                plan, CATALOG.deploy(plan.experiment()), safety.andThen(scores).andThen(recording));
     }
 
     private Ended runToEnd() {
         simulation.advance(Duration.ofHours(1));
-        assertThat(recorded(Confirmed.class).map(Confirmed::atNs)).isSorted();
-        return (Ended) events.getLast();
+        assertThat(recording.all(Confirmed.class).map(Confirmed::atNs)).isSorted();
+        return recording.ended();
     }
 
     private Scores.Figures runSafely() {
@@ -76,24 +74,8 @@ class GeneratorsTest {
         return scores.until(ended.drainedNs());
     }
 
-    private <E extends RunEvent> Stream<E> recorded(Class<E> type) {
-        return events.stream().filter(type::isInstance).map(type::cast);
-    }
-
-    private long[] offered() {
-        return recorded(Offered.class)
-                .flatMapToLong(offer -> LongStream.of(offer.intendedNs()))
-                .filter(time -> time >= 0)
-                .sorted()
-                .toArray();
-    }
-
     private LongStream latenciesOf(int generator) {
-        return recorded(Confirmed.class)
-                .filter(done -> done.firstRequest() / NUMBERS_PER_GENERATOR == generator)
-                .flatMapToLong(done -> LongStream.of(done.intendedNs())
-                        .filter(time -> time >= 0)
-                        .map(time -> done.atNs() - time));
+        return recording.latencies(done -> done.firstRequest() / NUMBERS_PER_GENERATOR == generator);
     }
 
     @ParameterizedTest
@@ -103,13 +85,13 @@ class GeneratorsTest {
                 "duration: 3s, workload: {rate: 300, arrivals: %s, stages: [{at: 1s, rate: 0}, {at: 2s, rate: 50}], generators: %d}";
         start(spec.formatted(arrivals, 1));
         runSafely();
-        long[] alone = offered();
+        long[] alone = recording.offered();
 
         start(spec.formatted(arrivals, 3));
 
         assertThat(runSafely().unconfirmed()).isZero();
-        assertThat(offered()).hasSameSizeAs(alone);
-        assertThat(offered()).containsExactly(alone);
+        assertThat(recording.offered()).hasSameSizeAs(alone);
+        assertThat(recording.offered()).containsExactly(alone);
     }
 
     @Test
@@ -143,7 +125,8 @@ class GeneratorsTest {
                 .flatMap(generator -> latenciesOf((int) generator))
                 .sum();
         assertThat(inFlight / (3.0 * SECOND)).isCloseTo(4, withinPercentage(3));
-        assertThat(recorded(Offered.class)
+        assertThat(recording
+                        .all(Offered.class)
                         .filter(offer -> offer.intendedNs()[0] == -500 * MILLI)
                         .flatMap(offer -> LongStream.of(offer.intendedNs()).mapToObj(_ -> offer.site())))
                 .containsExactlyInAnyOrder(0, 0, 1, 1);
@@ -160,7 +143,7 @@ class GeneratorsTest {
         simulation.run().interrupt();
 
         assertThat(runSafely().unconfirmed()).isZero();
-        assertThat((double) offered().length).isCloseTo(300 + 2.1 * 900, withinPercentage(0.2));
+        assertThat((double) recording.offered().length).isCloseTo(300 + 2.1 * 900, withinPercentage(0.2));
     }
 
     @Test
@@ -170,7 +153,7 @@ class GeneratorsTest {
                 "{name: f, at: 1s, crash: {}}");
 
         assertThat(runSafely().unconfirmed()).isEqualTo(300);
-        assertThat(offered()).hasSize(600);
+        assertThat(recording.offered()).hasSize(600);
     }
 
     @Test

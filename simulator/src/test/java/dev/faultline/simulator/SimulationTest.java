@@ -12,18 +12,15 @@ import dev.faultline.model.input.Source;
 import dev.faultline.model.plan.RunPlan;
 import dev.faultline.model.planning.Planner;
 import dev.faultline.results.RunEvent;
-import dev.faultline.results.RunEvent.Confirmed;
 import dev.faultline.results.RunEvent.Ended;
 import dev.faultline.results.RunEvent.Ending;
 import dev.faultline.results.RunEvent.LoadEnded;
 import dev.faultline.results.RunEvent.Offered;
 import dev.faultline.results.SafetyCheck;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,7 +33,7 @@ class SimulationTest {
             "{name: cut, at: 1s, duration: 2s, partition: {groups: [[0], [1, 2]]}}";
     private static final Catalog CATALOG = new Catalog(List.of(new Sequencer()), List.of(new Noop(), new KeyValue()));
 
-    private final List<RunEvent> events = new ArrayList<>();
+    private Recording recording;
     private SafetyCheck safety;
     private Simulation simulation;
 
@@ -56,9 +53,9 @@ class SimulationTest {
     }
 
     private void start(RunPlan plan) {
-        events.clear();
+        recording = new Recording();
         safety = new SafetyCheck();
-        simulation = new Simulation(plan, CATALOG.deploy(plan.experiment()), safety.andThen(events::add));
+        simulation = new Simulation(plan, CATALOG.deploy(plan.experiment()), safety.andThen(recording));
     }
 
     private void start(String spec, String... faults) {
@@ -67,30 +64,11 @@ class SimulationTest {
 
     private void runToEnd() {
         simulation.advance(Duration.ofHours(1));
-        assertThat(events).last().isInstanceOf(Ended.class);
-    }
-
-    private <E extends RunEvent> Stream<E> recorded(Class<E> type) {
-        return events.stream().filter(type::isInstance).map(type::cast);
-    }
-
-    private long[] offered() {
-        return recorded(Offered.class)
-                .flatMapToLong(offer -> LongStream.of(offer.intendedNs()))
-                .filter(time -> time >= 0)
-                .toArray();
+        recording.ended();
     }
 
     private long[] latencies() {
-        return recorded(Confirmed.class)
-                .flatMapToLong(done -> LongStream.of(done.intendedNs())
-                        .filter(time -> time >= 0)
-                        .map(time -> done.atNs() - time))
-                .toArray();
-    }
-
-    private Ended ended() {
-        return (Ended) events.getLast();
+        return recording.latencies(_ -> true).toArray();
     }
 
     @Test
@@ -98,12 +76,12 @@ class SimulationTest {
         start(STEADY + ", duration: 5s, network: {latency: 3ms, clients: {latency: 10ms}}");
         runToEnd();
 
-        assertThat(offered()).hasSize(500);
+        assertThat(recording.offered()).hasSize(500);
         assertThat(LongStream.of(latencies()))
                 .hasSize(500)
                 .allMatch(latency -> latency > 23 * MILLI + 3 * Costs.LINK
                         && latency < 23.05 * MILLI + 3 * (Costs.LINK + Costs.LINK_TIMER) + 2 * Costs.COLD_TURN);
-        assertThat(recorded(LoadEnded.class)).containsExactly(new LoadEnded(5 * SECOND));
+        assertThat(recording.all(LoadEnded.class)).containsExactly(new LoadEnded(5 * SECOND));
         assertThat(safety.verdict()).isEqualTo(new SafetyCheck.Held());
     }
 
@@ -121,7 +99,7 @@ class SimulationTest {
         start("workload: {rate: 20000, arrivals: " + arrivals + "}, duration: 2s");
         runToEnd();
 
-        long[] times = offered();
+        long[] times = recording.offered();
         double squares = IntStream.range(1, times.length)
                 .mapToDouble(i -> Math.pow((times[i] - times[i - 1]) / 50e3 - 1, 2))
                 .sum();
@@ -146,9 +124,9 @@ class SimulationTest {
         start(STEADY + ", duration: 2s, drain: 500ms", CUT_OFF_LEADER);
         runToEnd();
 
-        assertThat(offered()).hasSize(200);
+        assertThat(recording.offered()).hasSize(200);
         assertThat(latencies()).hasSize(100);
-        assertThat(ended()).isEqualTo(new Ended(2500 * MILLI, Ending.COMPLETED, ""));
+        assertThat(recording.ended()).isEqualTo(new Ended(2500 * MILLI, Ending.COMPLETED, ""));
     }
 
     @Test
@@ -182,9 +160,9 @@ class SimulationTest {
                         Duration.ZERO);
         runToEnd();
         long[] live = latencies();
-        assertThat(ended().ending()).isEqualTo(Ending.COMPLETED);
+        assertThat(recording.ended().ending()).isEqualTo(Ending.COMPLETED);
 
-        start(recorded(RunEvent.Replayable.class).toList().getLast().plan());
+        start(recording.all(RunEvent.Replayable.class).toList().getLast().plan());
         runToEnd();
 
         assertThat(latencies()).hasSize(601).isEqualTo(live);
@@ -198,11 +176,12 @@ class SimulationTest {
             simulation.run().interrupt();
             runToEnd();
 
-            assertThat(recorded(LoadEnded.class))
+            assertThat(recording.all(LoadEnded.class))
                     .singleElement()
                     .satisfies(end -> assertThat(end.atNs()).isCloseTo(2005 * MILLI, within(MILLI / 10)));
-            assertThat(latencies()).hasSameSizeAs(offered());
-            assertThat(ended().ending()).isEqualTo(spec.contains("duration") ? Ending.INTERRUPTED : Ending.COMPLETED);
+            assertThat(latencies()).hasSameSizeAs(recording.offered());
+            assertThat(recording.ended().ending())
+                    .isEqualTo(spec.contains("duration") ? Ending.INTERRUPTED : Ending.COMPLETED);
         }
     }
 
@@ -211,7 +190,7 @@ class SimulationTest {
         start("stop: true");
         runToEnd();
 
-        assertThat(recorded(Offered.class)).isEmpty();
+        assertThat(recording.all(Offered.class)).isEmpty();
     }
 
     @Test
@@ -230,8 +209,9 @@ class SimulationTest {
         start(plan("throw", STEADY + ", duration: 1s"));
         runToEnd();
 
-        assertThat(ended().ending()).isEqualTo(Ending.FAILED);
-        assertThat(ended().detail()).contains("Replica 2", "message Ordered", "broken on purpose", "Sequencer");
+        assertThat(recording.ended().ending()).isEqualTo(Ending.FAILED);
+        assertThat(recording.ended().detail())
+                .contains("Replica 2", "message Ordered", "broken on purpose", "Sequencer");
     }
 
     @Test
@@ -248,7 +228,8 @@ class SimulationTest {
         start(STEADY + ", duration: 3s", "{name: a, at: 2s, target: {replicas: [2]}, omission: {}}");
         runToEnd();
 
-        List<RunEvent.Traffic> ordered = recorded(RunEvent.Traffic.class)
+        List<RunEvent.Traffic> ordered = recording
+                .all(RunEvent.Traffic.class)
                 .filter(traffic -> traffic.type().equals("Ordered"))
                 .toList();
         assertThat(ordered.stream().mapToLong(RunEvent.Traffic::sent).sum()).isEqualTo(800);
