@@ -4,8 +4,6 @@ import dev.faultline.api.Context;
 import dev.faultline.api.Parameter;
 import dev.faultline.api.Parameters;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /** The parameters that algorithms share, and what follows from them. A provider lists those that it uses. */
 public record Settings(
@@ -51,9 +49,9 @@ public record Settings(
         return Duration.ofNanos(Math.clamp(leaderTimeout.toNanos() / 10, 1_000_000, 100_000_000));
     }
 
+    /** The papers' liveness rests on a timeout that outgrows any view change, so the limit only keeps it from overflowing. */
     public BackOff newViewTimeout() {
-        return new BackOff(
-                leaderTimeout, Collections.max(List.of(leaderTimeout.multipliedBy(8), Duration.ofSeconds(30))));
+        return new BackOff(leaderTimeout, leaderTimeout.plusDays(1));
     }
 
     /** For an answer that may be lost, or merely large and on a slow link. */
