@@ -6,9 +6,7 @@ import dev.faultline.api.Frames;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.NavigableSet;
 import java.util.SequencedMap;
-import java.util.TreeSet;
 import java.util.function.IntFunction;
 
 /**
@@ -45,7 +43,7 @@ public final class LoadGenerator {
     private final Outlet outlet;
     private final int windowBytes;
     private final SequencedMap<Long, Outstanding> outstanding = new LinkedHashMap<>();
-    private final NavigableSet<Outstanding> retries = new TreeSet<>(Outstanding.BY_RETRY);
+    private final Retries retries = new Retries();
     private final Frames.Writer requests = new Frames.Writer();
     private final long[] intended = new long[MAX_REQUESTS];
     private final ClientEmulator[] senders = new ClientEmulator[MAX_REQUESTS];
@@ -83,10 +81,10 @@ public final class LoadGenerator {
         for (int sent = 0; sent < MAX_BUNDLES_PER_TURN && now >= nextSend(); sent++) {
             sendBundle(now);
         }
-        for (int sent = 0; sent < MAX_BUNDLES_PER_TURN && now >= nextRetry(); sent++) {
-            transmit(retries.removeFirst(), now);
+        for (int sent = 0; sent < MAX_BUNDLES_PER_TURN && retries.anyDue(now); sent++) {
+            transmit(retries.take(now), now);
         }
-        return Math.min(Math.min(nextSend(), nextRetry()), clients.nextWaking());
+        return Math.min(Math.min(nextSend(), retries.next(now)), clients.nextWaking());
     }
 
     private void wakeClients(long now) {
@@ -105,10 +103,6 @@ public final class LoadGenerator {
 
     private long nextSend() {
         return arrivals.next() < end && hasRoom() ? Math.max(arrivals.next(), quietUntil) : Arrivals.NEVER;
-    }
-
-    private long nextRetry() {
-        return retries.isEmpty() ? Arrivals.NEVER : retries.getFirst().retryAt();
     }
 
     private boolean hasRoom() {
@@ -132,8 +126,7 @@ public final class LoadGenerator {
             // A short request may have a reply as long as the payload, and replicas keep those.
             weight += Math.max(MIN_REQUEST_WEIGHT, Integer.BYTES + Math.max(requests.end(), settings.payloadBytes()));
         }
-        long confirmedBelow =
-                outstanding.isEmpty() ? nextSequence : oldest().bundle.sequence();
+        long confirmedBelow = outstanding.isEmpty() ? nextSequence : oldest().sequence();
         var waiting = new Outstanding(
                 new Bundle(settings.generator(), nextSequence++, confirmedBelow, requests.finish()),
                 site,
@@ -142,7 +135,7 @@ public final class LoadGenerator {
                 Arrays.copyOf(senders, count),
                 windowEnd,
                 settings.replicas());
-        outstanding.put(waiting.bundle.sequence(), waiting);
+        outstanding.put(waiting.sequence(), waiting);
         nextRequest += count;
         windowEnd += Bundle.OVERHEAD_BYTES + weight;
         lastIntended = intended[count - 1];
@@ -159,8 +152,7 @@ public final class LoadGenerator {
     }
 
     private void transmit(Outstanding waiting, long now) {
-        waiting.sentAt(now);
-        retries.add(waiting);
+        retries.onSent(waiting, now);
         outlet.send(waiting.site, waiting.bundle, waiting::lacksReplyOf);
     }
 
@@ -188,7 +180,7 @@ public final class LoadGenerator {
             ready += clients.release(client, waiting.site, now) ? 1 : 0;
         }
         outstanding.remove(reply.sequence());
-        retries.remove(waiting);
+        retries.onConfirmed(waiting);
         if (ready > 0) {
             arrivals.onReady(ready, now);
         }

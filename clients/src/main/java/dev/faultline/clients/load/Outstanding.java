@@ -4,16 +4,12 @@ import dev.faultline.api.Bundle;
 import dev.faultline.api.Bytes;
 import dev.faultline.api.ClientEmulator;
 import java.time.Duration;
-import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** A bundle that waits for enough matching replies. */
 final class Outstanding {
     private static final long FIRST_RETRY = Duration.ofSeconds(1).toNanos();
     private static final long LONGEST_RETRY = Duration.ofSeconds(4).toNanos();
-
-    static final Comparator<Outstanding> BY_RETRY = Comparator.<Outstanding>comparingLong(waiting -> waiting.retryAt)
-            .thenComparingLong(waiting -> waiting.bundle.sequence());
 
     final Bundle bundle;
     final int site;
@@ -26,7 +22,8 @@ final class Outstanding {
 
     private final @Nullable Bytes[] replies;
     private long patience = FIRST_RETRY;
-    private long retryAt;
+    private long lastSent;
+    private long overdueAt;
 
     Outstanding(
             Bundle bundle,
@@ -46,12 +43,21 @@ final class Outstanding {
     }
 
     void sentAt(long now) {
-        retryAt = now + patience;
+        lastSent = now;
+        overdueAt = now + patience;
         patience = Math.min(2 * patience, LONGEST_RETRY);
     }
 
-    long retryAt() {
-        return retryAt;
+    long sequence() {
+        return bundle.sequence();
+    }
+
+    long lastSent() {
+        return lastSent;
+    }
+
+    long overdueAt() {
+        return overdueAt;
     }
 
     boolean lacksReplyOf(int replica) {

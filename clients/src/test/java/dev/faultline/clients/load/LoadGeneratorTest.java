@@ -10,12 +10,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LoadGeneratorTest {
     private static final long MILLI = 1_000_000;
@@ -111,6 +115,69 @@ class LoadGeneratorTest {
         assertThat(sent).extracting(Sent::bundle).containsOnly(sent.getFirst().bundle());
         assertThat(sent.getFirst().to()).containsExactly(0, 1, 2);
         assertThat(sent.getLast().to()).containsExactly(0, 2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 10", "65536, 2"})
+    void retriesDoNotGrowWithABacklogThatIsServedInOrder(int payloadBytes, int mostPerSecond) {
+        var generator = new LoadGenerator(
+                new LoadGenerator.Settings(3, 2, payloadBytes, 10_000, 1),
+                everyMilliFrom(0),
+                _ -> request -> request.put(new byte[payloadBytes]),
+                outlet);
+        generator.endAt(400 * MILLI);
+
+        for (long now = 0; now < 20 * SECOND; now += MILLI) {
+            generator.work(now);
+            if (now >= 10 * SECOND && now % (25 * MILLI) == 0) {
+                confirm(generator, confirmedAt.size(), 1, now);
+            }
+        }
+
+        assertThat(generator.isDrained()).isTrue();
+        assertThat(sent.size() - offers.size()).isBetween(20, 20 * mostPerSecond);
+    }
+
+    /** Whatever is lost until then, and however often, all is confirmed within two of the longest waits. */
+    @ParameterizedTest
+    @ValueSource(doubles = {0.1, 0.9, 1})
+    void aLostBacklogIsSentAgainPromptlyThoughNoNewLoadFollows(double loss) {
+        var random = new SplittableRandom(1);
+        var generator = generator(everyMilliFrom(0), 0, 10_000);
+        generator.endAt(2 * SECOND);
+        long healed = 10 * SECOND;
+
+        int handled = 0;
+        for (long now = 0; now < healed + 8 * SECOND; now += MILLI) {
+            generator.work(now);
+            for (; handled < sent.size(); handled++) {
+                if (now >= healed || random.nextDouble() >= loss) {
+                    confirm(generator, sent.get(handled).bundle().sequence(), 1, now);
+                }
+            }
+        }
+
+        assertThat(confirmedAt).hasSize(2000);
+    }
+
+    @Test
+    void oneReplyThatWasLostDoesNotCauseARetryOfThoseThatOnlyWait() {
+        var generator = generator(everyMilliFrom(0), 0, 10_000);
+        generator.endAt(100 * MILLI);
+        for (long now = 0; now <= 1100 * MILLI; now += MILLI) {
+            generator.work(now);
+        }
+        sent.clear();
+
+        confirm(generator, 3, 1, 1101 * MILLI);
+        generator.work(1101 * MILLI);
+        confirm(generator, 2, 1, 1102 * MILLI);
+        generator.work(1102 * MILLI);
+
+        assertThat(sent)
+                .extracting(each -> each.bundle().sequence())
+                .as("0 and 1 were probes")
+                .containsExactly(2L);
     }
 
     @Test
