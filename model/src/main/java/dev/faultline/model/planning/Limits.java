@@ -2,7 +2,7 @@ package dev.faultline.model.planning;
 
 import java.time.Duration;
 
-/** The largest and smallest values that a resource may hold. {@code docs/resources.md} lists them. */
+/** The largest and smallest values that a resource may hold. {@code docs/limits.md} lists them. */
 public final class Limits {
     public static final int REPLICAS = 128;
     public static final int REGIONS = 16;
