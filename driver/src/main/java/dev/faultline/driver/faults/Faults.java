@@ -58,6 +58,9 @@ public final class Faults {
     private int practiceSteps;
     private @Nullable Edit edit;
 
+    /** Null once outdated. The thread that times requests is asked for them many times a second, and they may be 10,000. */
+    private @Nullable List<FaultStatus> statuses;
+
     /** One that the timeline has yet to act on. */
     private record Edit(long seenAt, long takenAt) {}
 
@@ -93,6 +96,7 @@ public final class Faults {
     public void edit(RunPlan plan, long seenAt, long now) {
         edit = new Edit(seenAt, now);
         timeline.edit(plan.faults(), now);
+        statuses = null;
         if (!plan.experiment().network().equals(network)) {
             network = plan.experiment().network();
             replay.networkEdited(network, now);
@@ -102,9 +106,14 @@ public final class Faults {
 
     /** Does what is due, and returns when more will be. No fault fires from {@code end} on. */
     public long advance(long now, long end, OptionalInt leader) {
-        if (stale || now >= nextDue || end != knownEnd || !leader.equals(knownLeader)) {
+        if (stale || end != knownEnd || !leader.equals(knownLeader)) {
             knownEnd = end;
             knownLeader = leader;
+            timeline.reconsider();
+            nextDue = now;
+        }
+        if (now >= nextDue) {
+            statuses = null;
             nextDue = timeline.advance(now, end, leader);
             List<Activation> next = timeline.active();
             if (stale || !next.equals(active)) {
@@ -222,15 +231,20 @@ public final class Faults {
     /** The replicas have started. */
     public void begin(long now) {
         injections.begin(now);
+        statuses = null;
     }
 
     /** The replicas are about to hand in their last evidence. */
     public void end(long now) {
         injections.end(now);
+        statuses = null;
     }
 
     public void take(int replica, Report report, long now) {
         injections.take(replica, report, now);
+        if (report instanceof Report.Applied || report instanceof Report.OfShot) {
+            statuses = null;
+        }
         if (report instanceof Report.Applied(long version)) {
             rollout.confirm(replica, version, now);
         } else if (report instanceof Report.Started(boolean fresh)) {
@@ -258,7 +272,10 @@ public final class Faults {
     }
 
     public List<FaultStatus> statuses() {
-        return timeline.listed().stream().map(this::statusOf).toList();
+        if (statuses == null) {
+            statuses = timeline.listed().stream().map(this::statusOf).toList();
+        }
+        return statuses;
     }
 
     private FaultStatus statusOf(ScheduledFault fault) {

@@ -4,10 +4,16 @@ import dev.faultline.core.Node;
 import dev.faultline.core.Seeds;
 import dev.faultline.model.plan.Fault;
 import dev.faultline.model.plan.RunPlan;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.SequencedMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Which faults act at a time, given the schedule, its edits and the leader. */
@@ -15,10 +21,18 @@ final class Timeline {
     /** How many removed faults stay listed, as lifted. */
     private static final int REMOVED_KEPT = 16;
 
+    private record Due(long time, ScheduledFault fault) {}
+
     private final int replicas;
     private final long seed;
     private SequencedMap<String, ScheduledFault> schedule = new LinkedHashMap<>();
     private final SequencedMap<String, ScheduledFault> removed = new LinkedHashMap<>();
+    /** With {@link #active}, this keeps a step from taking longer in a long schedule. */
+    private final Queue<Due> agenda = new PriorityQueue<>(Comparator.comparingLong(Due::time));
+
+    /** By rank. */
+    private final SortedMap<Long, Activation> active = new TreeMap<>();
+
     private long highestRank;
     private int activations;
 
@@ -52,7 +66,14 @@ final class Timeline {
         schedule = edited;
     }
 
-    /** Returns when it must be called next, unless the schedule, the end or the leader changes first. */
+    /** Must follow a change of the schedule, the end or the leader: the next {@link #advance} then looks at every fault. */
+    void reconsider() {
+        agenda.clear();
+        active.clear();
+        schedule.values().forEach(fault -> agenda.add(new Due(Long.MIN_VALUE, fault)));
+    }
+
+    /** Returns when it must be called next. */
     long advance(long now, long end, OptionalInt leader) {
         var stagehand = new ScheduledFault.Stagehand() {
             @Override
@@ -65,18 +86,25 @@ final class Timeline {
                 return activations++;
             }
         };
-        long next = Node.NEVER;
-        for (ScheduledFault fault : schedule.values()) {
-            next = Math.min(next, fault.advance(now, end, stagehand));
+        var due = new ArrayList<ScheduledFault>();
+        while (nextDue() <= now) {
+            due.add(agenda.remove().fault());
         }
-        return next;
+        due.sort(Comparator.comparingLong(ScheduledFault::rank));
+        for (ScheduledFault fault : due) {
+            agenda.add(new Due(fault.advance(now, end, stagehand), fault));
+            active.compute(fault.rank(), (_, _) -> fault.active());
+        }
+        return nextDue();
+    }
+
+    private long nextDue() {
+        return agenda.isEmpty() ? Node.NEVER : agenda.element().time();
     }
 
     /** In the schedule's order. */
     List<Activation> active() {
-        return schedule.values().stream()
-                .flatMap(fault -> Stream.ofNullable(fault.active()))
-                .toList();
+        return List.copyOf(active.values());
     }
 
     List<ScheduledFault> listed() {
