@@ -138,18 +138,20 @@ public final class Trial {
 
     /** Of the confirmed requests after the warm-up, sorted. */
     public List<Duration> latencies() {
+        return latenciesNs().mapToObj(Duration::ofNanos).toList();
+    }
+
+    private LongStream latenciesNs() {
         return all(Confirmed.class)
-                .flatMap(done -> LongStream.of(done.intendedNs())
-                        .filter(at -> at >= 0)
-                        .mapToObj(at -> Duration.ofNanos(done.atNs() - at)))
-                .sorted()
-                .toList();
+                .flatMapToLong(done ->
+                        LongStream.of(done.intendedNs()).filter(at -> at >= 0).map(at -> done.atNs() - at))
+                .sorted();
     }
 
     /** The latency that this many percent of {@link #latencies} do not exceed; 100 gives the longest. */
     public Duration percentile(int percent) {
-        List<Duration> latencies = latencies();
-        return latencies.get(Math.max(0, Math.ceilDiv(latencies.size() * percent, 100) - 1));
+        long[] latencies = latenciesNs().toArray();
+        return Duration.ofNanos(latencies[(int) Math.max(0, Math.ceilDiv((long) latencies.length * percent, 100) - 1)]);
     }
 
     /** The leaders that a majority reported, in order. */
