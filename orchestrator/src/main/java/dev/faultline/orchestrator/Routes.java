@@ -33,6 +33,12 @@ final class Routes {
 
     private static final String POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'";
 
+    static {
+        // Or an answer of over 8 KiB waits 40 ms for an acknowledgement. The JDK reads this as it creates its first
+        // server.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
     record Answer(int status, String type, String body) {
         static Answer text(int status, String line) {
             return new Answer(status, "text/plain; charset=utf-8", line + "\n");
