@@ -24,17 +24,17 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Times the simulator as a check uses it, with the safety check and the scores. The time is the CPU time of the whole
- * process, so the collector's counts. It runs only when named; {@code -Dalgorithms} lists what to run,
- * each as a name, or as {@code NAME:REPLICAS:SECONDS} for another size and length.
+ * process, so the collector's counts. It runs only when named; {@code -Dalgorithms} lists what to run.
  */
 class SimulatorBenchmark {
     private static final Catalog CATALOG = withRing(Catalog.load());
     private static final Player PLAYER = new Player(CATALOG);
     private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("warmUpSeconds", 15));
     private static final Duration ROUND = Duration.ofSeconds(1);
+    private static final String LOAD = "workload: {rate: 100}, warmup: 0s, duration: ";
     private static final int ROUNDS = Integer.getInteger("rounds", 9);
 
-    private record Round(double events, double simulatedSeconds, double runs) {}
+    record Round(double events, double simulatedSeconds, double runs) {}
 
     /** Its nodes only pass tokens on, so it shows what the simulator itself spends on an event. */
     private static final class Ring implements ProtocolProvider<Ring.Token, Ring.Node> {
@@ -96,34 +96,40 @@ class SimulatorBenchmark {
     @Test
     void eventsAndSimulatedSecondsPerSecond() {
         for (String algorithm : System.getProperty("algorithms", "raft,ring").split(",", -1)) {
-            Trace trace = trace(algorithm.split(":", -1));
+            Trace trace = CATALOG.protocols().contains(CATALOG.algorithmNamed(algorithm))
+                    ? trace(algorithm, "replicas: 5")
+                    : trace(algorithm, LOAD + "60s");
             run(trace, WARM_UP);
-            Round median = Stream.generate(() -> run(trace, ROUND))
-                    .limit(ROUNDS)
-                    .sorted(Comparator.comparingDouble(Round::events))
-                    .toList()
-                    .get(ROUNDS / 2);
+            Round median = median(trace, ROUNDS);
             System.out.printf(
                     "%s, in a second of one core: %,.0f events, %,.2f simulated seconds, %,.0f runs%n",
                     algorithm, median.events(), median.simulatedSeconds(), median.runs());
         }
     }
 
-    private static Trace trace(String[] parts) {
-        String load = "workload: {rate: 100}, warmup: 0s, duration: ";
-        String size = parts.length > 1
-                ? "replicas: %s, %s%ss".formatted(parts[1], load, parts[2])
-                : CATALOG.protocols().contains(CATALOG.algorithmNamed(parts[0])) ? "replicas: 5" : load + "60s";
+    static Round median(Trace trace, int rounds) {
+        return Stream.generate(() -> run(trace, ROUND))
+                .limit(rounds)
+                .sorted(Comparator.comparingDouble(Round::events))
+                .toList()
+                .get(rounds / 2);
+    }
+
+    static Trace loaded(String algorithm, int replicas, int seconds) {
+        return trace(algorithm, "replicas: %d, %s%ds".formatted(replicas, LOAD, seconds));
+    }
+
+    private static Trace trace(String algorithm, String size) {
         Source source = Source.of("benchmark.yaml", """
                 apiVersion: faultline.dev/v1alpha1
                 kind: Experiment
                 metadata: {name: benchmark}
                 spec: {algorithm: {name: %s}, network: {latency: 5ms, jitter: 1ms}, %s}
-                """.formatted(parts[0], size));
+                """.formatted(algorithm, size));
         return Trace.of(Resources.parse(source).plan(new Planner(CATALOG)), CostModel.BUILT_IN, Long.MAX_VALUE);
     }
 
-    private static Round run(Trace trace, Duration atLeast) {
+    static Round run(Trace trace, Duration atLeast) {
         Duration began = cpu();
         long events = 0;
         long simulatedNs = 0;
@@ -144,7 +150,7 @@ class SimulatorBenchmark {
         return new Round((double) events / seconds, (double) simulatedNs / 1e9 / seconds, runs / seconds);
     }
 
-    private static Duration cpu() {
+    static Duration cpu() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 }
