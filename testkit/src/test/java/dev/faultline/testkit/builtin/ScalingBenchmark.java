@@ -9,23 +9,26 @@ import org.junit.jupiter.api.Test;
  * equally long, so that setting a replica up weighs the same in all. It runs only when named.
  */
 class ScalingBenchmark {
-    private static final Duration WARM_UP = Duration.ofSeconds(4);
+
     private static final int ROUNDS = 3;
 
     /** One test, since this module's run at the same time. */
     @Test
     void costOfAnEvent() {
-        measure("raft", 30);
-        measure("pbft", 1);
+        measure("raft", 30, Duration.ofSeconds(9));
+        // Most of its code is warm by then.
+        measure("pbft", 1, Duration.ofSeconds(4));
     }
 
-    private static void measure(String algorithm, int seconds) {
+    private static void measure(String algorithm, int seconds, Duration warmUp) {
         for (int replicas : List.of(31, 4)) {
-            SimulatorBenchmark.run(SimulatorBenchmark.loaded(algorithm, replicas, seconds), WARM_UP);
+            SimulatorBenchmark.run(SimulatorBenchmark.loaded(algorithm, replicas, seconds), warmUp);
         }
         for (int replicas : List.of(4, 31, 100)) {
+            // One run of the largest takes seconds.
+            int rounds = replicas == 100 ? 1 : ROUNDS;
             SimulatorBenchmark.Round median =
-                    SimulatorBenchmark.median(SimulatorBenchmark.loaded(algorithm, replicas, seconds), ROUNDS);
+                    SimulatorBenchmark.median(SimulatorBenchmark.loaded(algorithm, replicas, seconds), rounds);
             System.out.printf(
                     "%s, %3d replicas: %.2f us of CPU time an event, %,9.0f events a simulated second, %,.2f simulated seconds a second%n",
                     algorithm,
