@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which bundle to send again. That one is overdue does not show that it was lost: if all such were sent again, the
@@ -24,6 +25,7 @@ final class Retries {
     private final NavigableSet<Outstanding> inTime = new TreeSet<>(BY_DEADLINE);
     private final NavigableSet<Outstanding> overdue = new TreeSet<>(BY_AGE);
     private final NavigableSet<Outstanding> overtaken = new TreeSet<>(BY_AGE);
+    private @Nullable Outstanding newestConfirmed;
     private long nextProbe = Long.MIN_VALUE;
     private boolean probedNewest;
 
@@ -32,22 +34,28 @@ final class Retries {
         inTime.add(waiting);
     }
 
-    /** A bundle overtakes only those that it followed both when it was first sent and when it was last sent. */
     void onConfirmed(Outstanding confirmed) {
         if (!inTime.remove(confirmed)) {
             overdue.remove(confirmed);
             overtaken.remove(confirmed);
         }
-        while (!overdue.isEmpty()
-                && overdue.getFirst().sequence() < confirmed.sequence()
-                && overdue.getFirst().lastSent() <= confirmed.lastSent()) {
+        if (newestConfirmed == null || newestConfirmed.sequence() < confirmed.sequence()) {
+            newestConfirmed = confirmed;
+        }
+        while (!overdue.isEmpty() && overtakes(confirmed, overdue.getFirst())) {
             overtaken.add(overdue.removeFirst());
         }
     }
 
+    /** A bundle overtakes only those that it followed both when it was first sent and when it was last sent. */
+    private static boolean overtakes(Outstanding confirmed, Outstanding waiting) {
+        return waiting.sequence() < confirmed.sequence() && waiting.lastSent() <= confirmed.lastSent();
+    }
+
     boolean anyDue(long now) {
         while (nextDeadline() <= now) {
-            overdue.add(inTime.removeFirst());
+            Outstanding late = inTime.removeFirst();
+            (newestConfirmed != null && overtakes(newestConfirmed, late) ? overtaken : overdue).add(late);
         }
         return next(now) <= now;
     }

@@ -161,6 +161,21 @@ class LoadGeneratorTest {
     }
 
     @Test
+    void bundlesThatWereOvertakenInTimeAreAllSentAgainAsSoonAsTheyAreOverdue() {
+        var generator = generator(everyMilliFrom(0), 0, 10_000);
+        generator.endAt(4 * MILLI);
+        for (long now = 0; now < 4 * MILLI; now += MILLI) {
+            generator.work(now);
+        }
+        confirm(generator, 3, 1, 5 * MILLI);
+        sent.clear();
+
+        generator.work(SECOND + 2 * MILLI);
+
+        assertThat(sent).extracting(each -> each.bundle().sequence()).containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
     void oneReplyThatWasLostDoesNotCauseARetryOfThoseThatOnlyWait() {
         var generator = generator(everyMilliFrom(0), 0, 10_000);
         generator.endAt(100 * MILLI);
