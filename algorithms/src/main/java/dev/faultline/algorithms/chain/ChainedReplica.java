@@ -32,8 +32,10 @@ final class ChainedReplica implements AtomicBroadcast<Message> {
     private final Mempool mempool;
     private final Timer heartbeat;
 
-    /** Per peer, the last round whose proposal or vote it was asked to repeat. */
+    /** Per peer, the last round whose proposal or vote it was asked to repeat, and when. */
     private final long[] missedRounds;
+
+    private final long[] missedAt;
 
     private Optional<Proposal> ownProposal = Optional.empty();
 
@@ -52,6 +54,7 @@ final class ChainedReplica implements AtomicBroadcast<Message> {
         mempool = new Mempool(context.requests(), rotation, settings.maxBatchBytes());
         heartbeat = context.timer("heartbeat", this::sendStatus);
         missedRounds = new long[context.replicas()];
+        missedAt = new long[context.replicas()];
     }
 
     @Override
@@ -191,10 +194,17 @@ final class ChainedReplica implements AtomicBroadcast<Message> {
         if (status.round() > round || status.certifiedRound() > pacemaker.certifiedRound()) {
             context.send(from, new FetchSync());
         }
-        boolean lacksProposal = from == rotation.leaderOf(round) && chain.hasRoomFor(round);
+        boolean lacksProposal = from == rotation.leaderOf(round)
+                && chain.hasRoomFor(round)
+                && (missedRounds[from] < round || pacemaker.mayVote());
         boolean lacksVote = context.self() == rotation.leaderOf(round + 1) && !votes.hasVoted(from, round);
-        if (status.votedRound() == round && missedRounds[from] < round && (lacksProposal || lacksVote)) {
+        // The answer may be lost too, and after many failed views the next one is far off.
+        boolean mayAsk = missedRounds[from] < round
+                || context.nanoTime() - missedAt[from]
+                        > settings.leaderTimeout().toNanos();
+        if (status.votedRound() == round && mayAsk && (lacksProposal || lacksVote)) {
             missedRounds[from] = round;
+            missedAt[from] = context.nanoTime();
             context.send(from, new Missed(round));
         }
     }

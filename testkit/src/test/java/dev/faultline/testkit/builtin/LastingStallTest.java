@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stalls that the algorithm of the paper would get over, and that nothing of ours may keep up. */
@@ -29,6 +30,19 @@ class LastingStallTest {
         long bundles = trial.all(RunEvent.Offered.class).count();
         assertThat(requestsAtOneReplica).isBetween(bundles, bundles * 11 / 10);
         assertThat(trial.percentile(100)).isBetween(Duration.ofSeconds(10), Duration.ofSeconds(20));
+    }
+
+    /** When the loss ends, the present view has more than ten seconds left. PBFT asks again every 4 s. */
+    @ParameterizedTest
+    @CsvSource({"hotstuff, Proposal", "jolteon, Proposal", "pbft, PrePrepare"})
+    void aTimeoutThatHasGrownDoesNotDelayTheRecovery(String algorithm, String proposal) {
+        String spec = "algorithm: {name: %s}, seed: 1, warmup: 0s, duration: 2s, drain: 3m, workload: {rate: 5}"
+                .formatted(algorithm);
+        String fault = "{name: lose, at: 0s, duration: 34s, omission: {messages: [%s]}}".formatted(proposal);
+
+        Trial trial = Trial.run(Trial.file(spec, List.of(fault))).assertPassed();
+
+        assertThat(trial.percentile(100)).isBetween(Duration.ofSeconds(33), Duration.ofSeconds(39));
     }
 
     /** By the replicas' clocks a message takes 40 s. */
