@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -63,8 +64,15 @@ public final class StoredResult implements Stored {
         }
         unpack(zip, folder);
         Files.delete(zip);
-        if (run.cutOff().isPresent()) {
-            Results.markInterrupted(folder, run.cutOff().get());
+        // The operator may have noted this only after the volumes were listed.
+        Optional<String> cutOff =
+                StoredRun.in(kubectl.list("persistentvolumeclaims", "--selector=" + RunLabels.RUN + "=" + run.id()))
+                        .stream()
+                        .findAny()
+                        .orElse(run)
+                        .cutOff();
+        if (cutOff.isPresent()) {
+            Results.markInterrupted(folder, cutOff.get());
         }
         return true;
     }
