@@ -1,5 +1,6 @@
 package dev.faultline.replica;
 
+import dev.faultline.core.Clock;
 import dev.faultline.core.codec.Pieces;
 import dev.faultline.core.storage.Journal;
 import java.io.IOException;
@@ -8,9 +9,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
@@ -26,6 +30,9 @@ final class FileJournal implements Journal, AutoCloseable {
     /** Writing over a dropped segment costs a third of writing a new file, whose pages the kernel must find and later free. */
     private static final int MOST_SPARES = 4;
 
+    /** Linux writes a file to the disk 30 s after it was first changed, which would show as a dip in the throughput. */
+    static final Duration REUSABLE_FOR = Duration.ofSeconds(10);
+
     private static final int BUFFER_BYTES = 256 << 10;
     private static final String SEGMENT = ".segment";
     private static final String SPARE = ".spare";
@@ -34,20 +41,29 @@ final class FileJournal implements Journal, AutoCloseable {
     private final int segmentBytes;
     private final boolean synced;
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
-    private final Deque<Integer> spares;
+    private final Clock clock;
+    private final Deque<Integer> spares = new ArrayDeque<>();
+
+    /** When this process made the file of a segment or a spare. */
+    private final Map<Integer, Long> madeAt = new HashMap<>();
+
     private int oldest;
     private int newest;
     private @Nullable SegmentFile file;
 
     /** @param synced whether the caller will {@link #sync}, so that the making and deleting of files must be safe too */
-    FileJournal(Path folder, int segmentBytes, boolean synced) throws IOException {
+    FileJournal(Path folder, int segmentBytes, boolean synced, Clock clock) throws IOException {
+        this.clock = clock;
         this.synced = synced;
         this.folder = folder;
         this.segmentBytes = segmentBytes;
-        spares = new ArrayDeque<>(numbered(SPARE));
+        for (int spare : numbered(SPARE)) {
+            Files.delete(path(spare, SPARE));
+        }
         List<Integer> segments = numbered(SEGMENT);
         if (segments.isEmpty()) {
             Files.createFile(path(0, SEGMENT));
+            madeAt.put(0, clock.nanoTime());
         } else {
             oldest = segments.getFirst();
             newest = segments.getLast();
@@ -106,11 +122,26 @@ final class FileJournal implements Journal, AutoCloseable {
         }
         file().close();
         Path next = path(++newest, SEGMENT);
-        Path reused = spares.isEmpty() ? next : path(spares.removeFirst(), SPARE);
+        while (!spares.isEmpty() && !isYoung(spares.getFirst())) {
+            delete(spares.removeFirst(), SPARE);
+        }
+        Integer spare = spares.pollFirst();
+        Path reused = spare == null ? next : path(spare, SPARE);
+        madeAt.put(newest, Objects.requireNonNullElseGet(madeAt.remove(spare), clock::nanoTime));
         // A spare is emptied under its old name, so that no kill leaves its old entries in the journal.
         file = new SegmentFile(reused, SegmentFile.Fill.NONE, buffer);
         Files.move(reused, next);
         syncNames();
+    }
+
+    private boolean isYoung(int number) {
+        Long made = madeAt.get(number);
+        return made != null && clock.nanoTime() - made < REUSABLE_FOR.toNanos();
+    }
+
+    private void delete(int number, String suffix) throws IOException {
+        Files.delete(path(number, suffix));
+        madeAt.remove(number);
     }
 
     private void syncNames() throws IOException {
@@ -139,8 +170,8 @@ final class FileJournal implements Journal, AutoCloseable {
         try {
             for (; oldest < Math.min(segment, newest); oldest++) {
                 // After a loss of power, a reused file could have its new mark and its old bytes.
-                if (synced || spares.size() >= MOST_SPARES) {
-                    Files.delete(path(oldest, SEGMENT));
+                if (synced || spares.size() >= MOST_SPARES || !isYoung(oldest)) {
+                    delete(oldest, SEGMENT);
                 } else {
                     Files.move(path(oldest, SEGMENT), path(oldest, SPARE));
                     spares.addLast(oldest);

@@ -82,7 +82,7 @@ public final class ReplicaMain {
                 clock);
         loop.configure(initial.links());
         prober = new Prober(self, plan.replicas(), loop.wire(), clock, trip -> tell(new Notice.Reports(List.of(trip))));
-        var journal = new FileJournal(storage.journal(), FileJournal.SEGMENT_BYTES, plan.syncStorage());
+        var journal = new FileJournal(storage.journal(), FileJournal.SEGMENT_BYTES, plan.syncStorage(), clock);
         Platform platform = new Platform(
                 clock,
                 loop.wire(),

@@ -28,6 +28,8 @@ class FileJournalTest {
     @TempDir
     Path folder;
 
+    private long now;
+
     @Test
     void aWriteThatIsCutAtAnyByteLosesOnlyItsOwnEntry() throws IOException {
         List<String> entries = List.of("first", "", "a third and longer entry");
@@ -68,7 +70,7 @@ class FileJournalTest {
     @Test
     void aKillAtAnyByteOfAWriteIntoAReusedFileBringsBackNoOldEntry() throws IOException {
         byte[] before;
-        try (var journal = new FileJournal(folder, 40, false)) {
+        try (var journal = new FileJournal(folder, 40, false, () -> now)) {
             journal.replay((_, _) -> {});
             Stream.of("old", "older", "long enough to fill a segment").forEach(text -> journal.append(pieces(text)));
             journal.dropBelow(1);
@@ -89,6 +91,21 @@ class FileJournalTest {
     }
 
     @Test
+    void aFileIsReusedOnlyWhileItIsYoung() throws IOException {
+        try (var journal = new FileJournal(folder, 20, false, () -> now)) {
+            journal.replay((_, _) -> {});
+            journal.append(pieces("the oldest"));
+            journal.dropBelow(journal.append(pieces("b")));
+            assertThat(folder.toFile().list()).containsExactlyInAnyOrder("0.spare", "1.segment");
+
+            now += FileJournal.REUSABLE_FOR.toNanos();
+            journal.dropBelow(journal.append(pieces("c")));
+
+            assertThat(folder.toFile().list()).containsExactly("2.segment");
+        }
+    }
+
+    @Test
     void aLargePieceIsWrittenOnceInAFileAndReadAsOftenAsItWasAppended() throws IOException {
         var random = new SplittableRandom(1);
         List<String> texts = Stream.of(4096, 5000, (256 << 10) - 21, 600_000)
@@ -100,7 +117,7 @@ class FileJournalTest {
         List<String> expected = new ArrayList<>();
         int lives = 3;
         for (int life = 0; life < lives; life++) {
-            try (var journal = new FileJournal(folder, Integer.MAX_VALUE, false)) {
+            try (var journal = new FileJournal(folder, Integer.MAX_VALUE, false, () -> now)) {
                 journal.replay((_, _) -> {});
                 for (int entry = 0; entry < 10; entry++) {
                     int first = random.nextInt(large.size());
@@ -129,7 +146,7 @@ class FileJournalTest {
         SplittableRandom random = new SplittableRandom(seed);
         List<Map.Entry<Integer, String>> expected = new ArrayList<>();
         for (int life = 0; life < 40; life++) {
-            try (FileJournal journal = new FileJournal(folder, 200, false)) {
+            try (FileJournal journal = new FileJournal(folder, 200, false, () -> now)) {
                 List<Map.Entry<Integer, String>> found = new ArrayList<>();
                 journal.replay((entry, segment) -> found.add(Map.entry(segment, text(entry))));
                 assertThat(found).as("seed %d", seed).isEqualTo(expected);
@@ -152,7 +169,7 @@ class FileJournalTest {
         try (var recording = new Recording()) {
             recording.enable("jdk.FileForce").withoutThreshold();
             recording.start();
-            try (var journal = new FileJournal(folder, 20, true)) {
+            try (var journal = new FileJournal(folder, 20, true, () -> now)) {
                 journal.replay((_, _) -> {});
                 journal.append(pieces("a"));
                 journal.append(pieces("b"));
@@ -171,7 +188,7 @@ class FileJournalTest {
     /** Returns what the journal held before these entries were added. */
     private List<String> reopen(int segmentBytes, String... entries) throws IOException {
         List<String> found = new ArrayList<>();
-        try (FileJournal journal = new FileJournal(folder, segmentBytes, false)) {
+        try (FileJournal journal = new FileJournal(folder, segmentBytes, false, () -> now)) {
             journal.replay((entry, _) -> found.add(text(entry)));
             for (String entry : entries) {
                 journal.append(pieces(entry));
