@@ -10,6 +10,9 @@ record Case(String name, Contender contender, Load load, int warmupSeconds, int 
     private static final int WARMUP = 15;
     private static final int SECONDS = 10;
 
+    /** Four replicas that sign keep the JIT busy this long, and gain too slowly for {@link Sample#steady} to notice. */
+    private static final int SIGNING_WARMUP = 50;
+
     /** Its rate swings by half in cycles of about ten seconds, and a mean needs several. */
     private static final int JRAFT_SECONDS = 60;
 
@@ -18,6 +21,9 @@ record Case(String name, Contender contender, Load load, int warmupSeconds, int 
 
     private static final Load LIGHT = Load.rate(1000);
     private static final Load PEAK = Load.concurrency(16_384);
+
+    /** Bullshark has several rounds of four vertices under way, and fewer requests do not fill them. */
+    private static final Load DEEP = Load.concurrency(65_536);
 
     String group() {
         return name.substring(0, name.indexOf('/'));
@@ -29,16 +35,16 @@ record Case(String name, Contender contender, Load load, int warmupSeconds, int 
         var jraft = new Peer(PeerSystem.Name.JRAFT);
         var raft = new Faultline(command, "raft", List.of());
         var cases = new ArrayList<>(List.of(
-                peak(command, "raft"),
+                peak(command, "raft", PEAK, 2 * WARMUP),
                 new Case("peak/aeron", aeron, PEAK, 2 * WARMUP, SECONDS),
-                peak(command, "pbft"),
+                peak(command, "pbft", PEAK, SIGNING_WARMUP),
                 new Case("peak/aeron-8k", new Peer(PeerSystem.Name.AERON_8K), PEAK, 2 * WARMUP, SECONDS),
-                peak(command, "minbft"),
+                peak(command, "minbft", PEAK, 2 * WARMUP),
                 new Case("peak/jraft", jraft, Load.concurrency(2048), 8 * WARMUP, JRAFT_SECONDS),
-                peak(command, "hotstuff"),
-                peak(command, "jolteon"),
-                peak(command, "tee-rider"),
-                peak(command, "bullshark"),
+                peak(command, "hotstuff", PEAK, SIGNING_WARMUP),
+                peak(command, "jolteon", PEAK, SIGNING_WARMUP),
+                peak(command, "tee-rider", PEAK, 2 * WARMUP),
+                peak(command, "bullshark", DEEP, SIGNING_WARMUP),
                 new Case("light/aeron", aeron, LIGHT, 3 * WARMUP, LIGHT_SECONDS),
                 new Case("light/raft", raft, LIGHT, 3 * WARMUP, LIGHT_SECONDS),
                 new Case("light/jraft", jraft, LIGHT, 3 * WARMUP, LIGHT_SECONDS)));
@@ -51,11 +57,9 @@ record Case(String name, Contender contender, Load load, int warmupSeconds, int 
         return cases;
     }
 
-    /** Four replicas that sign keep the JIT busy for 50 s, and gain too slowly for {@link Sample#steady} to notice. */
-    private static Case peak(Path command, String algorithm) {
-        int warmups = List.of("raft", "minbft", "tee-rider").contains(algorithm) ? 2 : 4;
+    private static Case peak(Path command, String algorithm, Load load, int warmupSeconds) {
         return new Case(
-                "peak/" + algorithm, new Faultline(command, algorithm, List.of()), PEAK, warmups * WARMUP, SECONDS);
+                "peak/" + algorithm, new Faultline(command, algorithm, List.of()), load, warmupSeconds, SECONDS);
     }
 
     private static Case wide(Path command, String name, Load load, String setting) {
