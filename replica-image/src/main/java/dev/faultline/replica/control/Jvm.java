@@ -19,7 +19,7 @@ public final class Jvm {
             Pattern.compile("-XX:\\+Use(Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final Pattern SIZES_HEAP = Pattern.compile("-Xm[sx].*|-XX:(Min|Initial|Max)(HeapSize|RAM).*");
 
-    /** The JIT competes with the run for cores. This halves its work, and the code is no slower, since bytes move in bulk. */
+    /** The JIT competes with the run for cores, and deep inlining gains little where bytes move in bulk. */
     private static final List<String> MODEST_INLINING =
             List.of("-XX:MaxInlineLevel=6", "-XX:InlineSmallCode=1000", "-XX:FreqInlineSize=100");
 
