@@ -205,7 +205,7 @@ public final class Ledger<C extends Record> {
             entryDownload.cancel();
         } else if (!entryDownload.pursue() && height() < stableHeight()) {
             snapshotDownload.pursue(
-                    () -> peers.pick(status -> status.stable() > height() && status.height() >= status.stable()));
+                    () -> peers.heard(status -> status.stable() > height() && status.height() >= status.stable()));
         }
         appendedSinceTick = false;
         long[] heights = peers.sorted(Status::height);

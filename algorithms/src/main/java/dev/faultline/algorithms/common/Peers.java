@@ -86,7 +86,8 @@ public final class Peers<S extends Peers.Heartbeat> {
         statuses.set(peer, status);
     }
 
-    int[] heard(Predicate<S> condition) {
+    /** The peers that are heard and whose heartbeat meets the condition, in ascending order. */
+    public int[] heard(Predicate<S> condition) {
         return IntStream.range(0, heardAt.length)
                 .filter(peer -> peer != context.self() && isHeard(peer) && condition.test(statuses.get(peer)))
                 .toArray();

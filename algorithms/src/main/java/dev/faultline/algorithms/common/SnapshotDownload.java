@@ -6,12 +6,12 @@ import dev.faultline.api.Context;
 import dev.faultline.api.Snapshot;
 import java.nio.ByteBuffer;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches a snapshot from one peer, part by part, and turns to another if that one falls silent or lies. */
+/** Fetches a snapshot from one peer, part by part, and turns to the next if that one falls silent or lies. */
 public final class SnapshotDownload {
     private static final int NOBODY = -1;
     private static final int ATTEMPTS_PER_PART = 3;
@@ -20,6 +20,7 @@ public final class SnapshotDownload {
     private final BackOff patience;
     private final ObjIntConsumer<Request> send;
     private int source = NOBODY;
+    private int lastSource;
     private int attempts;
     private long askedAt;
     private CheckpointId target = CheckpointId.GENESIS;
@@ -29,10 +30,15 @@ public final class SnapshotDownload {
         this.context = context;
         patience = settings.newFetchTimeout(4);
         this.send = send;
+        lastSource = context.self();
     }
 
-    /** Starts the download or keeps it going. Call it regularly while a snapshot is needed. */
-    public void pursue(Supplier<OptionalInt> peerWithSnapshot) {
+    /**
+     * Starts the download or keeps it going. Call it regularly while a snapshot is needed.
+     *
+     * @param holders the peers that claim to have it, in ascending order
+     */
+    public void pursue(Supplier<int[]> holders) {
         if (source != NOBODY) {
             if (context.nanoTime() - askedAt < patience.nanos()) {
                 return;
@@ -44,8 +50,14 @@ public final class SnapshotDownload {
             }
             dropSource();
         }
-        source = peerWithSnapshot.get().orElse(NOBODY);
-        if (source != NOBODY) {
+        // In turn, because giving up takes seconds, and a draw may hit the same silent peer many times.
+        int[] peers = holders.get();
+        if (peers.length > 0) {
+            source = IntStream.of(peers)
+                    .filter(peer -> peer > lastSource)
+                    .findFirst()
+                    .orElse(peers[0]);
+            lastSource = source;
             ask();
         }
     }

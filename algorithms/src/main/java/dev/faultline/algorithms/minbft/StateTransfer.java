@@ -50,7 +50,7 @@ final class StateTransfer {
         if (context.delivered() >= stable) {
             download.cancel();
         } else if (context.delivered() == deliveredAtLastTick) {
-            download.pursue(() -> peers.pick(status -> status.delivered() >= Math.max(stable, status.stable())));
+            download.pursue(() -> peers.heard(status -> status.delivered() >= Math.max(stable, status.stable())));
         }
         deliveredAtLastTick = context.delivered();
     }

@@ -12,7 +12,6 @@ import dev.faultline.api.BroadcastContext;
 import dev.faultline.api.Cell;
 import dev.faultline.api.Metric;
 import dev.faultline.api.Snapshot;
-import java.util.OptionalInt;
 
 /** Snapshots (§7): each replica takes its own and cuts its log, and a follower that is too far behind fetches one. */
 final class Compaction {
@@ -70,7 +69,7 @@ final class Compaction {
 
     /** Starts or keeps up the download. */
     void fetchFrom(int leader) {
-        download.pursue(() -> OptionalInt.of(leader));
+        download.pursue(() -> new int[] {leader});
     }
 
     void stopFetching() {

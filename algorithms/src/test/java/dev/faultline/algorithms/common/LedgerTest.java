@@ -171,6 +171,18 @@ class LedgerTest {
         assertThat(cluster.metric(2, "stateTransfers")).isOne();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aPeerThatOffersASnapshotAndNeverSendsItHasOneTurn(int deaf) {
+        cluster.drop(letter -> letter.to() == deaf && body(letter) instanceof LedgerMessage.FetchSnapshot);
+        for (int transfer = 0; transfer < 16; transfer++) {
+            decideWithout2(8);
+            // A turn is three requests, with waits of 0.4, 0.8 and 1.6 s.
+            cluster.pass(Duration.ofSeconds(4));
+            assertThat(ledger(2).cursor()).isEqualTo(ledger(0).cursor());
+        }
+    }
+
     @Test
     void anEntryNeedsTheWordOfACorrectReplica() {
         var forged = new Entry<>(new Cursor(10), List.of(cluster.newBatch()));
