@@ -10,13 +10,15 @@ import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
@@ -39,10 +41,16 @@ final class SegmentFile implements Closeable {
         static final Fill NONE = new Fill(MARK_BYTES, 0);
     }
 
+    /** Weak, or the heap would keep a whole file's worth of batches and snapshots that the algorithm has dropped. */
+    private record Written(WeakReference<Bytes> piece, int number) {}
+
     private final FileChannel channel;
     private final ByteBuffer buffer;
     private final CRC32C checksum = new CRC32C();
-    private final IdentityHashMap<Bytes, Integer> numbers = new IdentityHashMap<>();
+
+    /** By identity hash. Of two pieces that share one, the earlier is written again. */
+    private final Map<Integer, Written> written = new HashMap<>();
+
     private long end;
     private int largePieces;
 
@@ -66,9 +74,9 @@ final class SegmentFile implements Closeable {
     void append(Pieces entry) throws IOException {
         checksum.reset();
         for (Bytes piece : entry.inOrder()) {
-            Integer known = Pieces.isLarge(piece) ? numbers.get(piece) : null;
-            if (known != null) {
-                putInt(-known);
+            Written known = Pieces.isLarge(piece) ? written.get(System.identityHashCode(piece)) : null;
+            if (known != null && known.piece().refersTo(piece)) {
+                putInt(-known.number());
             } else if (piece.length() > 0) {
                 put(piece);
             }
@@ -82,7 +90,7 @@ final class SegmentFile implements Closeable {
 
     private void put(Bytes piece) throws IOException {
         if (Pieces.isLarge(piece)) {
-            numbers.put(piece, ++largePieces);
+            written.put(System.identityHashCode(piece), new Written(new WeakReference<>(piece), ++largePieces));
         }
         putInt(piece.length());
         ByteBuffer rest = piece.asBuffer();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.faultline.api.Bytes;
 import dev.faultline.core.codec.Pieces;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -130,6 +131,24 @@ class FileJournalTest {
 
         assertThat(reopen(LARGE).equals(expected)).isTrue();
         assertThat(Files.size(segment(0))).isLessThan(lives * (new Pieces(large).length() + 1000L));
+    }
+
+    @Test
+    void aLargePieceThatTheAlgorithmHasDroppedIsNotKeptInMemory() throws IOException {
+        try (var journal = new FileJournal(folder, Integer.MAX_VALUE, false, () -> now)) {
+            journal.replay((_, _) -> {});
+            WeakReference<Bytes> dropped = appendAndDrop(journal);
+
+            System.gc();
+
+            assertThat(dropped.refersTo(null)).isTrue();
+        }
+    }
+
+    private static WeakReference<Bytes> appendAndDrop(FileJournal journal) {
+        Bytes piece = Bytes.wrap(new byte[LARGE]);
+        journal.append(new Pieces(List.of(piece)));
+        return new WeakReference<>(piece);
     }
 
     @Test
