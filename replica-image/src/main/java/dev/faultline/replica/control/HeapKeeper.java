@@ -15,6 +15,9 @@ public final class HeapKeeper {
     private static final long LEAST_LIMIT = 24 << 20;
     private static final int LIMIT_PER_LIVE_BYTE = 4;
 
+    /** Classes, strings and buffers that a process holds under any load. They make no garbage, so they count once. */
+    private static final long FIXED_BYTES = 7 << 20;
+
     private HeapKeeper() {}
 
     public static void startIfAsked() {
@@ -37,12 +40,16 @@ public final class HeapKeeper {
                 }
                 if (usedBytes() > limit) {
                     System.gc();
-                    limit = Math.max(LEAST_LIMIT, LIMIT_PER_LIVE_BYTE * usedBytes());
+                    limit = limitFor(usedBytes());
                 }
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    static long limitFor(long liveBytes) {
+        return Math.max(LEAST_LIMIT, FIXED_BYTES + LIMIT_PER_LIVE_BYTE * (liveBytes - FIXED_BYTES));
     }
 
     private static long usedBytes() {

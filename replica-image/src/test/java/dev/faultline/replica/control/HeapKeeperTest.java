@@ -19,6 +19,17 @@ class HeapKeeperTest {
         assertThat(replica.inputReader().lines()).endsWith("collected");
     }
 
+    @Test
+    void aLightlyLoadedReplicaIsCollectedBeforeItOutgrowsItsFirstHeap() {
+        long firstOldGeneration = 32 << 20;
+        assertThat(HeapKeeper.limitFor(12 << 20)).isBetween(24L << 20, firstOldGeneration);
+    }
+
+    @Test
+    void aLargeLogLeavesRoomForAboutThreeTimesAsMuchGarbage() {
+        assertThat(HeapKeeper.limitFor(250 << 20)).isBetween(950L << 20, 1000L << 20);
+    }
+
     /** Keeps its last 16 MiB, so that all is promoted before it dies, until an entry that died there is collected. */
     static final class TurningLog {
         public static void main(String[] args) throws InterruptedException {
