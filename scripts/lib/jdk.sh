@@ -46,8 +46,9 @@ use_jdk() {
     find_jdk || die "$JDK_PACKAGE has no JDK in $(conda_prefix "$JDK_PACKAGE")/lib/jvm"
   fi
   PATH=$JAVA_HOME/bin:$PATH
-  # In the C locale, Java garbles file names and arguments that are not ASCII.
-  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac 2>/dev/null
+  # In the C locale, Java garbles file names and arguments that are not ASCII. It also falls back on that locale when a
+  # variable names one that is not installed, of which `locale` complains.
+  case $(locale charmap 2>&1) in ANSI_X3.4-1968 | *locale:*) export LC_ALL=C.UTF-8 ;; esac 2>/dev/null
 }
 
 use_maven() {

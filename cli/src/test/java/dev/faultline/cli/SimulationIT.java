@@ -10,10 +10,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.faultline.model.status.Summary;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code ./faultline run --backend sim}, and {@code query} on its result. */
 class SimulationIT {
@@ -154,6 +157,19 @@ class SimulationIT {
                 .contains("spec.replicas: too few");
         assertThat(folder.resolve("unused")).doesNotExist();
         assertThat(simulate(QUICKSTART, "quickstart").refusal()).contains("never overwritten");
+    }
+
+    /** An ssh login often names a locale that the machine lacks. */
+    @ParameterizedTest
+    @ValueSource(strings = {"LANG=C", "LANG=C.UTF-8", "LANG=xx_XX.UTF-8", "LANG=C.UTF-8 LC_TIME=xx_XX.UTF-8"})
+    void aFileWithAccentsInItsPathIsReadInAnyLocale(String locale, @TempDir Path home) throws Exception {
+        Files.copy(
+                Path.of(QUICKSTART), Files.createDirectory(home.resolve("été")).resolve("größe.yaml"));
+        List<String> environment = List.of(("LC_ALL= LC_CTYPE= " + locale).split(" "));
+
+        try (var validate = new Faultline(home, environment, "validate", "été/größe.yaml")) {
+            assertThat(validate.finish().exited(0).out()).startsWith("Experiment quickstart is valid");
+        }
     }
 
     private static Outcome simulate(String file, String out, String... more) throws Exception {
